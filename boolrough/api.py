@@ -1,0 +1,68 @@
+"""The public names, which `boolrough` itself hands out."""
+
+from boolrough.checking import is_reduct, is_sufficient
+from boolrough.criteria import (
+    Criterion,
+    DecisionPairs,
+    Distribution,
+    GeneralizedDecision,
+    Indiscernibility,
+    MaxDistribution,
+    PositiveRegion,
+)
+from boolrough.discernibility import (
+    DiscernibilityFunction,
+    DiscernibilityMatrix,
+    discernibility_function,
+    discernibility_matrix,
+)
+from boolrough.errors import BoolroughError, IncompleteError, InputError, UnsupportedError
+from boolrough.exporting import export
+from boolrough.listing import ReductCount, Reducts, count_reducts, reducts
+from boolrough.model import Model
+from boolrough.question import Progress
+from boolrough.reading import read_table
+from boolrough.reduction import Core, MinimumReduct, Status, core, minimum_reduct
+from boolrough.relations import Equality
+from boolrough.table import Table
+from boolrough.verification import Verdict, Verification, verify
+from boolrough.witness import Witness
+
+__all__ = [
+    "BoolroughError",
+    "Core",
+    "Criterion",
+    "DecisionPairs",
+    "DiscernibilityFunction",
+    "DiscernibilityMatrix",
+    "Distribution",
+    "Equality",
+    "GeneralizedDecision",
+    "IncompleteError",
+    "Indiscernibility",
+    "InputError",
+    "MaxDistribution",
+    "MinimumReduct",
+    "Model",
+    "PositiveRegion",
+    "Progress",
+    "ReductCount",
+    "Reducts",
+    "Status",
+    "Table",
+    "UnsupportedError",
+    "Verdict",
+    "Verification",
+    "Witness",
+    "core",
+    "count_reducts",
+    "discernibility_function",
+    "discernibility_matrix",
+    "export",
+    "is_reduct",
+    "is_sufficient",
+    "minimum_reduct",
+    "read_table",
+    "reducts",
+    "verify",
+]

@@ -1,0 +1,150 @@
+"""Cells become integer codes: two cells share a code exactly when they hold the same value.
+
+The policy on numbers, gaps and letter case is applied once to each distinct cell of a column.
+"""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from boolrough.errors import InputError
+
+Codes: TypeAlias = NDArray[np.integer[Any]]
+
+MISSING = ("", "?", "NA", "N/A", "NaN")
+NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
+# Numbers, one to a line, that have no other spelling of this form: 12 and -0.5, but not 1.50.
+PLAIN_NUMBERS = re.compile(r"(?:(?!-0\n)-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?<!0))?\n)*+")
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Which cells are gaps, what letter case means, and which marks may be a decimal point."""
+
+    missing: frozenset[str] = frozenset(MISSING)
+    case: str | None = None
+    decimal_marks: str = "."
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A coded column. `values[code]` is the value as first written, or `None` for a gap."""
+
+    name: str
+    codes: Codes
+    values: Sequence[Any]
+    numeric: bool
+    gap: int | None  # the code of the missing cells, if there are any
+
+    def __getitem__(self, row: int) -> Any:
+        return self.values[self.codes[row]]
+
+    @property
+    def gaps(self) -> NDArray[np.bool_]:
+        """Which cells are missing."""
+        return np.asarray(self.codes == (-1 if self.gap is None else self.gap))
+
+
+def code_column(name: str, cells: Any, policy: Policy) -> Column:
+    """Code a NumPy or pandas array. Codes count up in order of first appearance."""
+    codes, distinct = _distinct_cells(cells)
+    texts = _texts(distinct)
+    values, numeric = distinct, False
+    if policy.missing.isdisjoint(texts):
+        keys, numeric = _keys(name, texts, policy)
+    else:
+        known, numeric = _keys(name, [text for text in texts if text not in policy.missing], policy)
+        remaining = iter(known)
+        keys = [None if text in policy.missing else next(remaining) for text in texts]
+    if set(map(type, distinct)) == {str}:
+        values = texts
+    code_of = dict.fromkeys(keys, 0)
+    small = np.min_scalar_type(len(code_of) - 1)
+    if len(code_of) == len(keys) and None not in code_of:
+        return Column(name, codes.astype(small), values, numeric, None)
+    code_of = dict(zip(code_of, range(len(code_of)), strict=True))
+    first = dict(zip(reversed(keys), reversed(values), strict=True)) | {None: None}
+    merged = np.fromiter(map(code_of.__getitem__, keys), small, len(keys))
+    return Column(
+        name, merged.take(codes), [first[key] for key in code_of], numeric, code_of.get(None)
+    )
+
+
+def _distinct_cells(cells: Any) -> tuple[NDArray[np.intp], list[Any]]:
+    """A first coding that never merges unlike cells, as hashing does with `1` and `True`."""
+    if isinstance(cells, pd.arrays.NumpyExtensionArray):
+        cells = np.asarray(cells)
+    if not isinstance(cells, np.ndarray) or cells.dtype != object:
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        return codes, pd.Index(distinct).tolist()
+    # Readers share one object among equal cells, and addresses hash much faster than text.
+    codes, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp))
+    holder = np.empty(len(addresses), np.intp)
+    holder[codes] = np.arange(len(codes))
+    return codes, cells[holder].tolist()
+
+
+def _texts(cells: list[Any]) -> list[str]:
+    """Each cell as text without the space around it. Unicode's two ways to write é become one."""
+    if set(map(type, cells)) != {str}:
+        cells = [_text(cell) for cell in cells]
+    if not "".join(cells).isascii():
+        cells = [unicodedata.normalize("NFC", cell) for cell in cells]
+    return list(map(str.strip, cells))
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if pd.isna(cell) is True else str(cell)
+
+
+def _keys(name: str, texts: list[str], policy: Policy) -> tuple[Sequence[Hashable], bool]:
+    """For texts that are not gaps, what decides equality, and whether they are all numbers."""
+    if len(policy.decimal_marks) > 1 or policy.decimal_marks == ",":
+        texts_with_points = _with_decimal_points(name, texts, policy.decimal_marks)
+    else:
+        texts_with_points = texts
+    lines = "\n".join([*texts_with_points, ""])
+    if lines.count("\n") == len(texts) and PLAIN_NUMBERS.fullmatch(lines):
+        return texts_with_points, True
+    if all(map(NUMBER.fullmatch, texts_with_points)):
+        return list(map(Decimal, texts_with_points)), True
+    if policy.case == "keep":
+        return texts, False
+    folded = list(map(str.casefold, texts))
+    if policy.case is None and len(set(folded)) < len(set(texts)):
+        spelling = dict(zip(folded, texts, strict=True))
+        one = next(text for text in texts if spelling[text.casefold()] != text)
+        raise InputError(
+            f"column {name!r} has {one!r} and {spelling[one.casefold()]!r}, which differ only in "
+            "letter case; use --case fold if they are one value, or --case keep if they are two"
+        )
+    return folded, False
+
+
+def _with_decimal_points(name: str, texts: list[str], marks: str) -> list[str]:
+    """The texts with a point for the decimal mark, in a file that may use commas for that."""
+    swap = str.maketrans(".,", ",.")
+    with_commas = marks == "," or any("," in text for text in texts)
+    rewritten = [text.translate(swap) for text in texts] if with_commas else texts
+    marked = [text for text in rewritten if "." in text]
+    if len(marks) > 1 and all(
+        re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]{3}", text) for text in marked
+    ):
+        # Every mark could set off thousands instead. Ask, if that changes which cells are equal.
+        whole = set(rewritten)
+        for text in marked:
+            if text.replace(".", "") in whole or text.removesuffix(".000") in whole - {text}:
+                raise InputError(
+                    f"column {name!r} has {texts[rewritten.index(text)]!r}, where the mark may be "
+                    "a decimal point or set off thousands; say which with --decimal"
+                )
+    return rewritten

@@ -1,0 +1,159 @@
+"""The discernibility matrix and function (Skowron and Rauszer, 1992), to look at and to export.
+
+No search builds either of them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from boolrough.errors import UnsupportedError
+from boolrough.model import Model, ModelOptions, model_of
+from boolrough.question import Question, RunOptions, pose
+from boolrough.table import RowName
+from boolrough_solvers import bits, solve
+from boolrough_solvers.budget import Budget, StoppedError
+from boolrough_solvers.pool import ListedClauses
+from boolrough_solvers.problem import Ceiling, Problem
+
+if TYPE_CHECKING:
+    import pysat.formula
+    import sympy
+
+MOST_FRAME_CELLS = 50_000_000  # pairs of rows times attributes
+
+
+@dataclass(frozen=True)
+class DiscernibilityMatrix:
+    """For two rows that must be told apart, the attributes that do it; otherwise nothing.
+
+    Entries are worked out when asked for, so a table of any size has one.
+    """
+
+    model: Model
+
+    def __getitem__(self, rows: tuple[RowName, RowName]) -> tuple[str, ...]:
+        x, y = map(self.model.table.row_index, rows)
+        return next((entry for _, entry in self._entries(x, np.array([y]))), ())
+
+    def __iter__(self) -> Iterator[tuple[RowName, RowName, tuple[str, ...]]]:
+        """The entries above the diagonal that are not empty, as `(row, row, attributes)`."""
+        table = self.model.table
+        for x in range(table.rows):
+            for y, entry in self._entries(x, np.arange(x + 1, table.rows)):
+                yield table.row_name(x), table.row_name(y), entry
+
+    def to_frame(self) -> pd.DataFrame:
+        """The whole symmetric matrix, with a tuple of names in each cell."""
+        table = self.model.table
+        if table.rows**2 * max(len(table.attributes), 10) > MOST_FRAME_CELLS:
+            raise UnsupportedError(
+                f"a matrix of {table.rows:,} rows and {len(table.attributes):,} attributes is too "
+                "large to hold; index it or iterate over it instead"
+            )
+        everyone = np.arange(table.rows)
+        entries = [dict(self._entries(x, everyone)) for x in range(table.rows)]
+        names = [table.row_name(x) for x in range(table.rows)]
+        cells = [[row.get(y, ()) for y in range(table.rows)] for row in entries]
+        return pd.DataFrame(cells, index=names, columns=names)
+
+    def _entries(self, x: int, ys: Any) -> Iterator[tuple[int, tuple[str, ...]]]:
+        model, xs = self.model, np.array([x])
+        ys = ys[model.must_discern(xs, ys) | model.must_discern(ys, xs)]
+        for y, differ in zip(
+            ys.tolist(), model.relation.discerning(model.table, xs, ys), strict=True
+        ):
+            yield y, model.table.names(np.flatnonzero(differ))
+
+
+@dataclass(frozen=True)
+class DiscernibilityFunction:
+    """A conjunction of clauses, none absorbed by another, whose prime implicants are the reducts."""
+
+    attributes: tuple[str, ...]
+    masks: tuple[int, ...]  # the clauses, with bit `i` for attribute `i`
+
+    @property
+    def clauses(self) -> tuple[tuple[str, ...], ...]:
+        """The clauses, shortest first. A set of attributes suffices when it meets each."""
+        return tuple(map(self._names, self.masks))
+
+    def __len__(self) -> int:
+        return len(self.masks)
+
+    def __str__(self) -> str:
+        factors = (
+            f"({' | '.join(names)})" if len(names) > 1 else names[0] for names in self.clauses
+        )
+        return " & ".join(factors) or "True"
+
+    def to_sympy(self) -> "sympy.Basic":
+        """The function over a `Symbol` for each attribute."""
+        import sympy
+
+        return sympy.And(*(sympy.Or(*map(sympy.Symbol, clause)) for clause in self.clauses))
+
+    def to_pysat(self) -> "pysat.formula.CNF":
+        """The function as a PySAT formula, in which attribute `i` is variable `i + 1`."""
+        from pysat.formula import CNF
+
+        formula = CNF(from_clauses=[bits.literals(mask) for mask in self.masks])
+        formula.nv = len(self.attributes)
+        return formula
+
+    def prime_implicants(self) -> list[tuple[str, ...]]:
+        """All the reducts, shortest first. There may be exponentially many; `reducts` is lazy."""
+        count = len(self.attributes)
+        source = ListedClauses(bits.pack(self.masks, bits.words_for(count)), count)
+        with Budget() as budget:
+            try:
+                batches = list(
+                    solve.listing(Problem(source, (1,) * count), Ceiling(), "auto", budget)
+                )
+            except StoppedError:
+                raise KeyboardInterrupt from None
+        masks = [mask for batch in batches for mask in bits.unpack(batch)]
+        return [self._names(mask) for mask in sorted(masks, key=bits.reading_order)]
+
+    def _names(self, mask: int) -> tuple[str, ...]:
+        return tuple(self.attributes[position] for position in bits.members(mask))
+
+
+def discernibility_matrix(table: Any, **options: Unpack[ModelOptions]) -> DiscernibilityMatrix:
+    """The matrix of a table under a model.
+
+    Examples
+    --------
+    >>> matrix = discernibility_matrix({"a": [0, 0, 1], "b": [0, 1, 1], "d": [0, 1, 1]})
+    >>> matrix[1, 3], matrix[2, 3]
+    (('a', 'b'), ())
+    """
+    return DiscernibilityMatrix(model_of(table, **options))
+
+
+def discernibility_function(table: Any, **options: Unpack[RunOptions]) -> DiscernibilityFunction:
+    """The function of a table under a model, after absorption.
+
+    Raises
+    ------
+    IncompleteError
+        If the time limit passes first. Some of the clauses would be another function.
+
+    Examples
+    --------
+    >>> table = {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "c": [0, 1, 1, 0], "d": [0, 1, 1, 0]}
+    >>> print(discernibility_function(table))
+    (a | c) & (b | c)
+    """
+    return function_of(pose(table, **options))
+
+
+def function_of(question: Question) -> DiscernibilityFunction:
+    """The function of a question's model."""
+    with question.running(), question.all_or_nothing("the function was complete"):
+        masks = bits.unpack(solve.all_clauses(question.source, question.budget))
+    attributes = question.model.table.attributes
+    return DiscernibilityFunction(attributes, tuple(sorted(masks, key=bits.reading_order)))

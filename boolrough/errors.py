@@ -1,0 +1,35 @@
+"""The errors that boolrough raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class BoolroughError(Exception):
+    """The root of boolrough's errors."""
+
+
+class InputError(BoolroughError, ValueError):
+    """A table, a file or an option is wrong. The message names the cause."""
+
+
+class UnsupportedError(BoolroughError):
+    """The request is sound, but the chosen engine or a size limit rules it out."""
+
+
+class IncompleteError(BoolroughError):
+    """The time limit passed before an answer that has no useful part."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones, with the nearest of those."""
+    choices = {choice.casefold(): choice for choice in known}
+    if close := difflib.get_close_matches(name.casefold(), choices, n=1):
+        return InputError(f"there is no {kind} {name!r}; did you mean {choices[close[0]]!r}?")
+    return InputError(f"there is no {kind} {name!r}; the choices are {some(choices.values())}")
+
+
+def some(names: Iterable[object], most: int = 8) -> str:
+    """The first few names, quoted, for a message."""
+    quoted = [repr(name) for name in names]
+    more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + more

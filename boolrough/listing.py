@@ -1,0 +1,216 @@
+"""All the reducts of a table: streamed, or counted by size."""
+
+import itertools
+from collections import Counter
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+
+from boolrough.model import Model
+from boolrough.question import Question, SearchOptions, check_count, pose
+from boolrough.reduction import infeasibility
+from boolrough.witness import Witness
+from boolrough_solvers import bits, engines, solve
+from boolrough_solvers.absorption import finish
+from boolrough_solvers.bits import BitSets
+from boolrough_solvers.budget import StoppedError
+from boolrough_solvers.counting import tally
+from boolrough_solvers.pool import Pool
+from boolrough_solvers.problem import Ceiling
+
+NAMED_AT_ONCE = 2048
+
+
+@dataclass(frozen=True)
+class ReductCount:
+    """How many reducts were found. `complete` means that it is proved that there are no more."""
+
+    by_size: Mapping[int, int]
+    complete: bool
+    stopped: str | None  # "limit", "time-limit" or "interrupt"
+    engine: str
+    model: Model
+    witness: Witness | None = None  # if there is no reduct: rows that only forbidden ones discern
+
+    @property
+    def count(self) -> int:
+        """The total over all sizes."""
+        return sum(self.by_size.values())
+
+
+class Reducts(Iterator[tuple[str, ...]]):
+    """A lazy stream of reducts. `summary` says how many it has given, and whether that is all."""
+
+    def __init__(
+        self, question: Question, minimum: bool, max_size: int | None, limit: int | None
+    ) -> None:
+        for what, count in ("the largest size", max_size), ("the limit", limit):
+            if count is not None:
+                check_count(what, count)
+        self.model, self.witness = question.model, infeasibility(question)
+        self._question, self._minimum, self._max_size, self._limit = (
+            question,
+            minimum,
+            max_size,
+            limit,
+        )
+        self._by_size: Counter[int] = Counter()
+        self._complete = self._over_limit = False
+        self._whole = Pool(question.source, bits.everything(question.source.variables))
+        self._names = self._named()
+
+    def __next__(self) -> tuple[str, ...]:
+        reduct = next(self._names)
+        self._by_size[len(reduct)] += 1
+        return reduct
+
+    @property
+    def complete(self) -> bool:
+        """Whether the stream has ended because there are no more."""
+        return self._complete
+
+    @property
+    def summary(self) -> ReductCount:
+        """The reducts given so far, counted."""
+        question = self._question
+        stopped = "limit" if self._over_limit else question.budget.reason
+        return ReductCount(
+            dict(sorted(self._by_size.items())),
+            self._complete,
+            None if self._complete else stopped,
+            engines.for_listing(question.engine),
+            self.model,
+            self.witness,
+        )
+
+    def redundant(self, reduct: tuple[str, ...]) -> tuple[str, ...]:
+        """The required attributes that a listed reduct could do without, one at a time."""
+        finish(self._whole.sweep_when_cheaper())
+        chosen = bits.mask_of(self.model.table.positions(reduct))
+        required = bits.members(self._question.problem.required)
+        return self.model.table.names(
+            v for v in required if self._whole.sufficient(chosen ^ 1 << v)
+        )
+
+    def close(self) -> None:
+        """End the search and free its threads."""
+        self._names.close()
+
+    def count(self) -> ReductCount:
+        """Count the reducts in place of listing them."""
+        question = self._question
+        if self._limit is not None or self.witness:
+            self._by_size = sum(map(tally, self._batches()), Counter())
+            return self.summary
+        with question.running(), suppress(StoppedError):
+            ceiling = self._ceiling()
+            counted = solve.count(question.problem, ceiling, question.engine, question.budget)
+            self._by_size, self._complete = counted
+        return self.summary
+
+    def _named(self) -> Generator[tuple[str, ...]]:
+        names = np.array(self.model.table.attributes, dtype=object)
+        with closing(self._batches()) as batches:
+            for batch in batches:
+                flat = iter(names[bits.to_flags(batch, len(names)).nonzero()[1]].tolist())
+                for size in bits.sizes(batch).tolist():
+                    yield tuple(itertools.islice(flat, size))
+        if self._question.budget.by_keyboard:
+            raise KeyboardInterrupt  # or a list of the stream would pass for the whole family
+
+    def _batches(self) -> Generator[BitSets]:
+        question, room = self._question, self._limit
+        if self.witness:
+            self._complete = True
+            return
+        with question.running(), suppress(StoppedError):
+            found = solve.listing(
+                question.problem, self._ceiling(), question.engine, question.budget
+            )
+            with closing(found):
+                for batch in found:
+                    if room is not None:
+                        self._over_limit = len(batch) > room
+                        batch = batch[:room]
+                        room -= len(batch)
+                    for part in bits.slices(len(batch), NAMED_AT_ONCE):
+                        if part.start:
+                            question.budget.check()
+                        yield batch[part]
+                    if self._over_limit:
+                        return
+            self._complete = True
+
+    def _ceiling(self) -> Ceiling:
+        """The bounds to list within. Raises `StoppedError` if the minimum is not proved in time."""
+        question, size = self._question, self._max_size
+        if not self._minimum:
+            return Ceiling(size)
+        best = solve.minimum(question.problem, question.engine, question.budget)
+        if best.lower_bound < question.problem.cost(best.chosen):
+            raise StoppedError
+        if set(question.problem.costs) == {1}:
+            return Ceiling(best.lower_bound if size is None else min(size, best.lower_bound))
+        return Ceiling(size, best.lower_bound)
+
+
+def reducts(
+    table: Any,
+    *,
+    minimum: bool = False,
+    max_size: int | None = None,
+    limit: int | None = None,
+    **options: Unpack[SearchOptions],
+) -> Reducts:
+    """Yield every reduct once, lazily, as a tuple of names in table order.
+
+    Parameters
+    ----------
+    minimum
+        Only the reducts of least size or cost.
+    max_size
+        Only the reducts with at most this many attributes.
+    limit
+        Only the first so many.
+    **options
+        As for `minimum_reduct`.
+
+    Returns
+    -------
+    Reducts
+        An iterator. After a limit its `complete` is false. Ctrl-C is raised as usual.
+
+    Examples
+    --------
+    >>> table = {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "c": [0, 1, 1, 0], "d": [0, 1, 1, 0]}
+    >>> list(reducts(table))
+    [('c',), ('a', 'b')]
+
+    Notes
+    -----
+    There may be exponentially many. Their order is the same on every run, but is not by size.
+    """
+    return Reducts(pose(table, **options), minimum, max_size, limit)
+
+
+def count_reducts(
+    table: Any,
+    *,
+    minimum: bool = False,
+    max_size: int | None = None,
+    limit: int | None = None,
+    **options: Unpack[SearchOptions],
+) -> ReductCount:
+    """Count, by size, what `reducts` would yield. A limit or Ctrl-C gives the count so far.
+
+    Examples
+    --------
+    >>> table = {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "c": [0, 1, 1, 0], "d": [0, 1, 1, 0]}
+    >>> counted = count_reducts(table)
+    >>> counted.count, counted.by_size, counted.complete
+    (2, {1: 1, 2: 1}, True)
+    """
+    return Reducts(pose(table, **options), minimum, max_size, limit).count()

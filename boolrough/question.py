@@ -1,0 +1,197 @@
+"""A user's options, checked and turned into what the solvers take."""
+
+import math
+import numbers
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from boolrough.compiler import TableClauses
+from boolrough.criteria import Criterion
+from boolrough.errors import IncompleteError, InputError, UnsupportedError, some, unknown
+from boolrough.model import Model, ModelOptions, model_of
+from boolrough.relations import Relation
+from boolrough.table import Names, Table
+from boolrough_solvers import bits
+from boolrough_solvers.budget import Budget, Standing, StoppedError
+from boolrough_solvers.engines import MODULES
+from boolrough_solvers.problem import Problem, TooLargeError
+
+Cost: TypeAlias = int | float
+Costs: TypeAlias = Mapping[str, int | float | str | Decimal | Fraction]
+
+
+class Progress(NamedTuple):
+    """How far a run has come. What it does not know is `None`."""
+
+    lower_bound: Cost | None
+    best_cost: Cost | None
+    found: int | None
+
+
+class RunOptions(ModelOptions, total=False):
+    """The keywords of every call that may take long."""
+
+    time_limit: float | None
+    jobs: int | None
+    progress: Callable[[Progress], None] | None
+    stop: threading.Event | None
+
+
+class SearchOptions(RunOptions, total=False):
+    """The keywords of every search for reducts. `pose` describes them."""
+
+    costs: Costs | None
+    require: Names
+    forbid: Names
+    engine: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """A search that is ready to run."""
+
+    model: Model
+    source: TableClauses
+    problem: Problem
+    unit: Fraction  # what the solvers' cost 1 stands for
+    engine: str
+    budget: Budget
+
+    def names(self, mask: int) -> tuple[str, ...]:
+        """A set of variables as attribute names."""
+        return self.model.table.names(bits.members(mask))
+
+    def price(self, cost: int) -> Cost:
+        """A solver's cost in the user's units."""
+        return as_number(cost * self.unit)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Hold the budget's thread, and put an engine's refusal into the user's words."""
+        try:
+            with self.budget:
+                yield
+        except TooLargeError as error:
+            raise UnsupportedError(
+                f"the {self.engine} engine handles {error}, and this is beyond that; "
+                "use another engine"
+            ) from None
+
+    @contextmanager
+    def all_or_nothing(self, goal: str) -> Iterator[None]:
+        """Raise if the run is stopped before its goal, for answers that have no useful part."""
+        try:
+            yield
+        except StoppedError:
+            if self.budget.reason == "interrupt":
+                raise KeyboardInterrupt from None
+            raise IncompleteError(f"the time limit passed before {goal}") from None
+
+
+def pose(
+    table: Any,
+    *,
+    relation: Relation | str = "equality",
+    preserve: Criterion | str | None = None,
+    costs: Costs | None = None,
+    require: Names = (),
+    forbid: Names = (),
+    engine: str = "auto",
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    stop: threading.Event | None = None,
+) -> Question:
+    """Check a search's options, start its clock, and compile the table.
+
+    Parameters
+    ----------
+    relation, preserve
+        The model. By default the positive region is preserved, or without a decision the
+        indiscernibility relation.
+    costs
+        The cost of each attribute that does not cost 1. Decimals are exact, and 0 is allowed.
+    require, forbid
+        Attributes that every answer holds, or avoids.
+    engine
+        `auto`, `maxsat`, `sat`, `search` or `sympy`.
+    time_limit
+        Seconds after which the best answer so far is given.
+    jobs
+        Threads for the `search` engine; by default, one for each core.
+    progress
+        Called with a `Progress` about twenty times a second.
+    stop
+        An event that, once set, ends the run as Ctrl-C does.
+    """
+    if engine not in ("auto", *MODULES):
+        raise unknown("engine", str(engine), ["auto", *MODULES])
+    if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
+        raise InputError(f"the time limit must be a number of seconds, not {time_limit!r}")
+    if jobs is not None:
+        check_count("the number of jobs", jobs, least=1)
+
+    def watch(standing: Standing) -> None:
+        lower, upper = (
+            None if cost is None else as_number(cost * unit)
+            for cost in (standing.lower, standing.upper)
+        )
+        if progress:
+            progress(Progress(lower, upper, standing.found))
+
+    budget = Budget(time_limit, jobs, stop, watch if progress else None)
+    model = model_of(table, relation, preserve)
+    required, forbidden = (
+        bits.mask_of(model.table.positions(names)) for names in (require, forbid)
+    )
+    if both := model.table.names(bits.members(required & forbidden)):
+        raise InputError(f"{some(both)} cannot be both required and forbidden")
+    whole_costs, unit = integer_costs(model.table, costs)
+    source = TableClauses(model)
+    problem = Problem(source, whole_costs, required, forbidden)
+    return Question(model, source, problem, unit, engine, budget)
+
+
+def integer_costs(table: Table, costs: Costs | None) -> tuple[tuple[int, ...], Fraction]:
+    """Each attribute's cost as a multiple of the largest unit that measures them all."""
+    given: dict[int, Fraction] = {}
+    for name, written in ({} if costs is None else costs).items():
+        [position] = table.positions([name])
+        cost = _exact_cost(name, written)
+        if given.setdefault(position, cost) != cost:
+            raise InputError(f"{name!r} is given two different costs")
+    exact = [given.get(position, 1) for position in range(len(table.attributes))]
+    scale = math.lcm(*(cost.denominator for cost in exact))
+    scaled = [int(cost * scale) for cost in exact]
+    divisor = math.gcd(*scaled) or 1
+    return tuple(cost // divisor for cost in scaled), Fraction(divisor, scale)
+
+
+def as_number(exact: Fraction) -> Cost:
+    """An integer where that is exact, and otherwise the nearest float."""
+    return int(exact) if exact.denominator == 1 else float(exact)
+
+
+def check_count(what: str, count: object, least: int = 0) -> None:
+    """Refuse anything but a whole number from `least` up."""
+    if not isinstance(count, numbers.Integral) or int(count) < least:
+        raise InputError(f"{what} must be a whole number from {least} up, not {count!r}")
+
+
+def _exact_cost(name: str, written: object) -> Fraction:
+    """A cost as it is written, so that 0.1 is a tenth."""
+    try:
+        if isinstance(written, Fraction) or abs(Decimal(str(written)).adjusted()) <= 100:
+            cost = Fraction(str(written))
+            if cost >= 0:
+                return cost
+    except (ValueError, ArithmeticError):
+        pass
+    raise InputError(
+        f"the cost of {name!r} must be 0 or a number from 1e-100 to 1e100, not {written!r}"
+    )

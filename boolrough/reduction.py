@@ -1,0 +1,180 @@
+"""One minimum reduct, and the core.
+
+A *reduct* is a sufficient set of attributes with nothing removable. A *minimum* reduct is one with
+the fewest attributes, or the least cost. The *core* is what all reducts share.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Unpack
+
+from boolrough.errors import InputError
+from boolrough.model import Model
+from boolrough.question import Cost, Question, RunOptions, SearchOptions, pose
+from boolrough.witness import Witness, telling_pair, witness
+from boolrough_solvers import bits, solve
+from boolrough_solvers.budget import StoppedError, StopReason
+from boolrough_solvers.problem import Solution
+
+
+class Status(StrEnum):
+    """What is proved about an answer."""
+
+    OPTIMAL = "optimal"
+    FEASIBLE = "feasible"
+    INFEASIBLE = "infeasible"
+
+
+@dataclass(frozen=True)
+class MinimumReduct:
+    """The cheapest reduct found, and what is proved about it.
+
+    If a run is stopped in its first moments, `attributes` suffice but `minimal` is false, and
+    `core` and `redundant` may be `None`, for not known.
+    """
+
+    attributes: tuple[str, ...]
+    cost: Cost | None  # `None`, like `lower_bound`, if infeasible
+    lower_bound: Cost | None
+    status: Status
+    engine: str
+    core: tuple[str, ...] | None
+    redundant: tuple[str, ...] | None  # required attributes that the reduct could do without
+    minimal: bool
+    stopped: StopReason | None
+    model: Model
+    witness: Witness | None = None  # if infeasible: two rows that only forbidden attributes discern
+
+    @property
+    def size(self) -> int:
+        """How many attributes the reduct has."""
+        return len(self.attributes)
+
+
+@dataclass(frozen=True)
+class Core:
+    """The attributes in every reduct, each with two rows that only it tells apart."""
+
+    attributes: tuple[str, ...]
+    witnesses: Mapping[str, Witness]
+    stopped: StopReason | None
+    model: Model
+
+    @property
+    def complete(self) -> bool:
+        """Whether these are all; false if the run was stopped."""
+        return self.stopped is None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.attributes)
+
+    def __len__(self) -> int:
+        return len(self.attributes)
+
+
+def minimum_reduct(table: Any, **options: Unpack[SearchOptions]) -> MinimumReduct:
+    """Find a reduct of least size or cost, and prove that there is no better one.
+
+    Parameters
+    ----------
+    table
+        A `Table`, or anything that `Table` takes.
+    **options
+        `relation`, `preserve`, `costs`, `require`, `forbid`, `engine`, `time_limit`, `jobs`,
+        `progress` and `stop`, as `docs/library.md` describes them.
+
+    Returns
+    -------
+    MinimumReduct
+        After a time limit or Ctrl-C, the best reduct so far, with status `feasible`.
+
+    Examples
+    --------
+    >>> table = {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "c": [0, 1, 1, 0], "d": [0, 1, 1, 0]}
+    >>> best = minimum_reduct(table)
+    >>> best.attributes, str(best.status)
+    (('c',), 'optimal')
+    >>> minimum_reduct(table, costs={"c": 2.5}).attributes
+    ('a', 'b')
+
+    Notes
+    -----
+    The problem is NP-hard (Skowron and Rauszer, 1992), so set `time_limit` on an unknown table.
+    """
+    question = pose(table, **options)
+    with question.running():
+        return solve_minimum(question)
+
+
+def core(table: Any, **options: Unpack[RunOptions]) -> Core:
+    """Find the attributes that every reduct holds, with at most two linear tests for each.
+
+    Examples
+    --------
+    >>> found = core({"a": [0, 0, 1], "b": [0, 1, 1], "c": [5, 5, 6], "d": [0, 1, 0]})
+    >>> found.attributes, found.witnesses["b"].rows
+    (('b',), (1, 2))
+    """
+    question = pose(table, **options)
+    found: dict[int, Witness | None] = {}
+    with question.running(), suppress(StoppedError):
+        for mask in solve.core(question.source, question.budget):
+            found[mask] = obstacle(question, question.problem.allowed ^ mask)
+    witnesses = {
+        question.names(mask)[0]: witness for mask, witness in sorted(found.items()) if witness
+    }
+    return Core(tuple(witnesses), witnesses, question.budget.reason, question.model)
+
+
+def solve_minimum(question: Question) -> MinimumReduct:
+    """Answer a question whose budget is running."""
+    if blocked := infeasibility(question):
+        return MinimumReduct(
+            (), None, None, Status.INFEASIBLE, question.engine, None, None, False, None,
+            question.model, blocked,
+        )  # fmt: skip
+    return named(question, solve.minimum(question.problem, question.engine, question.budget))
+
+
+def named(question: Question, solution: Solution) -> MinimumReduct:
+    """A solver's solution in the user's terms."""
+    cost = question.problem.cost(solution.chosen)
+    is_optimal = solution.minimal and solution.lower_bound == cost
+    is_whole = is_optimal and solution.core is not None
+    return MinimumReduct(
+        attributes=question.names(solution.chosen),
+        cost=question.price(cost),
+        lower_bound=question.price(solution.lower_bound),
+        status=Status.OPTIMAL if is_optimal else Status.FEASIBLE,
+        engine=solution.engine,
+        core=None if solution.core is None else question.names(solution.core),
+        redundant=None if solution.redundant is None else question.names(solution.redundant),
+        minimal=solution.minimal,
+        stopped=None if is_whole else question.budget.reason,
+        model=question.model,
+    )
+
+
+def infeasibility(question: Question) -> Witness | None:
+    """Two rows that only forbidden attributes tell apart, if there are any."""
+    return obstacle(question, question.problem.allowed) if question.problem.forbidden else None
+
+
+def check_feasible(question: Question) -> None:
+    """Refuse forbidden attributes that leave no reduct, where `infeasible` is not an answer."""
+    if blocked := infeasibility(question):
+        x, y = blocked.rows
+        raise InputError(f"only forbidden attributes tell row {x} from row {y}")
+
+
+def obstacle(question: Question, chosen: int) -> Witness | None:
+    """Two rows that `chosen` confuses, with the attributes that tell them apart."""
+    confused = question.source.confused_rows(chosen)
+    if confused is None:
+        return None
+    model = question.model
+    return witness(
+        model.table, telling_pair(model, confused), bits.members(model.clause(*confused))
+    )

@@ -1,0 +1,259 @@
+"""A decision table: coded columns with their roles. Nothing after it parses text."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from boolrough.coding import MISSING, Codes, Column, Policy, code_column
+from boolrough.errors import InputError, some, unknown
+
+Names: TypeAlias = str | Iterable[str]
+RowName: TypeAlias = int | str
+
+
+class Default(Enum):
+    """Stands for a decision that the caller has not named."""
+
+    LAST_COLUMN = "the last column"
+
+
+class Table:
+    """Rows described by attributes, and usually a decision for each.
+
+    Parameters
+    ----------
+    data
+        A DataFrame, a dictionary of columns, or a two-dimensional array, whose columns become
+        `a1`, `a2`, ...
+    decision
+        A column's name, one label for each row, or `None`. By default, the last column that is
+        neither `id` nor ignored.
+    id
+        The column that names the rows. Without one they are numbered from 1.
+    ignore
+        Columns to leave out.
+    missing
+        The texts that mark a gap, besides an empty cell.
+    case
+        `"keep"` or `"fold"`, for values that differ only in letter case.
+    decimal
+        The decimal mark in text cells: `"."`, `","`, or `".,"` for either, column by column.
+
+    Raises
+    ------
+    InputError
+        If the table is empty, a name is unknown or repeated, or a row has no decision.
+
+    Examples
+    --------
+    >>> Table({"sky": ["sun", "rain"], "wind": [3, 3.0], "walk": ["yes", "no"]})
+    <Table: 2 rows, 2 attributes, decision 'walk' with 2 classes>
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        decision: Any = Default.LAST_COLUMN,
+        *,
+        id: str | None = None,
+        ignore: Names = (),
+        missing: Names = MISSING,
+        case: Literal["keep", "fold"] | None = None,
+        decimal: str = ".",
+    ) -> None:
+        if case not in (None, "keep", "fold"):
+            raise unknown("case rule", str(case), ["keep", "fold"])
+        if decimal not in (".", ",", ".,"):
+            raise unknown("decimal mark", str(decimal), [".", ","])
+        gaps = frozenset(["", *(str(text).strip() for text in as_list(missing))])
+        self.policy = Policy(gaps, case, decimal)
+        self.notes: tuple[str, ...] = ()  # what a reader had to assume
+        cells = columns_of(data)
+        self.rows = len(next(iter(cells.values())))
+        if not self.rows:
+            raise InputError("the table has no rows")
+
+        ignored = {find(name, cells) for name in as_list(ignore)}
+        self.id = None if id is None else find(id, cells)
+        self._ids = None if self.id is None else _row_names(self.id, cells[self.id])
+        kept = [name for name in cells if name not in ignored and name != self.id]
+        self.decision: Column | None = None
+        if decision is not None:
+            name, labels = _decision_cells(decision, cells, kept, self.rows)
+            kept = [other for other in kept if other != name]
+            self.decision = self._code_decision(name, labels)
+        if not kept:
+            raise InputError(f"the table has no attributes: its columns are only {some(cells)}")
+        self.columns = tuple(code_column(name, cells[name], self.policy) for name in kept)
+        self.attributes = tuple(kept)
+
+    def __len__(self) -> int:
+        return self.rows
+
+    def __repr__(self) -> str:
+        decision = "no decision"
+        if self.decision:
+            decision = f"decision {self.decision.name!r} with {self.classes} classes"
+        return f"<Table: {self.rows} rows, {len(self.columns)} attributes, {decision}>"
+
+    @property
+    def classes(self) -> int:
+        """How many decision values occur."""
+        return len(self.decision.values) if self.decision else 0
+
+    @property
+    def decisions(self) -> Codes:
+        """Each row's class. Without a decision, all rows are of one class."""
+        return self.decision.codes if self.decision else np.zeros(self.rows, np.uint8)
+
+    @cached_property
+    def codes(self) -> Codes:
+        """The coded cells, with a row for each attribute."""
+        return np.stack([column.codes for column in self.columns])
+
+    @property
+    def missing(self) -> int:
+        """How many attribute cells are gaps."""
+        return sum(int(column.gaps.sum()) for column in self.columns if column.gap is not None)
+
+    @property
+    def identifiers(self) -> tuple[str, ...]:
+        """The attributes that are different in every row, so that each suffices alone."""
+        return tuple(column.name for column in self.columns if len(column.values) == self.rows > 2)
+
+    def positions(self, names: Names) -> list[int]:
+        """Where the named attributes stand among the attributes, ascending."""
+        found = set()
+        for name in as_list(names):
+            if self.decision and str(name) == self.decision.name:
+                raise InputError(f"{name!r} is the decision, not an attribute")
+            found.add(self._position[find(name, self._position, "attribute")])
+        return sorted(found)
+
+    def names(self, positions: Iterable[int]) -> tuple[str, ...]:
+        """The attributes at these positions."""
+        return tuple(self.attributes[position] for position in positions)
+
+    def row_name(self, row: int) -> RowName:
+        """What users call the row at an index."""
+        return int(row) + 1 if self._ids is None else self._ids[row]
+
+    def row_index(self, name: RowName) -> int:
+        """The index of the row that users call `name`."""
+        if self._ids is None and isinstance(name, int | np.integer) and 1 <= name <= self.rows:
+            return int(name) - 1
+        if self._ids is not None and str(name) in self._ids:
+            return self._ids.index(str(name))
+        raise InputError(f"there is no row {name!r}")
+
+    def to_frame(self) -> pd.DataFrame:
+        """The values as they were read, the decision last, indexed by row name."""
+        columns = [*self.columns, self.decision] if self.decision else self.columns
+        cells = {
+            column.name: pd.Series(column.values).array.take(column.codes) for column in columns
+        }
+        return pd.DataFrame(cells, pd.Index(self._ids or range(1, self.rows + 1), name=self.id))
+
+    @cached_property
+    def _position(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.attributes)}
+
+    def _code_decision(self, name: str, labels: Any) -> Column:
+        column = code_column(name, labels, self.policy)
+        if column.gap is not None:
+            rows = np.flatnonzero(column.gaps)
+            written = labels[rows[0]]
+            hint = f"; if {written!r} is a class, say what marks a gap with --missing"
+            raise InputError(
+                f"row {self.row_name(rows[0])} has no decision in column {name!r}"
+                + (f", like {len(rows) - 1:,} more" if len(rows) > 1 else "")
+                + (hint if isinstance(written, str) and written.strip(" ?") else "")
+            )
+        return column
+
+
+def as_table(table: Any) -> Table:
+    """A table as it is, and anything else as `Table` reads it."""
+    return table if isinstance(table, Table) else Table(table)
+
+
+def as_list(names: Any) -> list[Any]:
+    """One name, or several, as a list."""
+    return list(names) if pd.api.types.is_list_like(names) else [names]
+
+
+def find(name: object, known: Iterable[str], kind: str = "column") -> str:
+    """The known name that the user means. Letter case may differ if that leaves one choice."""
+    wanted = str(name).strip()
+    if wanted in known:
+        return wanted
+    alike = [other for other in known if other.casefold() == wanted.casefold()]
+    if len(alike) > 1:
+        raise InputError(f"{wanted!r} could mean any of {some(alike)}")
+    if not alike:
+        raise unknown(kind, wanted, known)
+    return alike[0]
+
+
+def columns_of(data: Any) -> dict[str, Any]:
+    """The columns of anything that `Table` takes, by name."""
+    if isinstance(data, str) or hasattr(data, "__fspath__"):
+        raise InputError("a table is needed here, not a path; use read_table for a file")
+    try:
+        frame = data if isinstance(data, pd.DataFrame) else _frame_of(data)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"cannot make a table of this {type(data).__name__}: {error}") from error
+    names = [str(name).strip() for name in frame.columns]
+    if not names:
+        raise InputError("the table has no columns")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"more than one column is called {some(repeated)}")
+    return {name: column.array for name, (_, column) in zip(names, frame.items(), strict=True)}
+
+
+def numbered_names(count: int) -> list[str]:
+    """The names of columns that have none."""
+    return [f"a{number}" for number in range(1, count + 1)]
+
+
+def _frame_of(data: Any) -> pd.DataFrame:
+    if isinstance(data, dict):
+        # As objects, so that pandas does not round large integers to fit a gap in.
+        return pd.DataFrame(data, dtype=object)
+    if isinstance(data, list) and data and isinstance(data[0], dict):
+        return pd.DataFrame(data, dtype=object)
+    array = data if isinstance(data, np.ndarray) else np.array(data, dtype=object)
+    if array.ndim != 2:
+        raise ValueError("it must have rows of equal length")
+    return pd.DataFrame(array, columns=numbered_names(array.shape[1]))
+
+
+def _decision_cells(
+    decision: Any, cells: dict[str, Any], kept: Sequence[str], rows: int
+) -> tuple[str, Any]:
+    if pd.api.types.is_list_like(decision):
+        labels = pd.Series(decision, dtype=None if hasattr(decision, "dtype") else object)
+        if len(labels) != rows:
+            raise InputError(f"there are {len(labels):,} decisions for {rows:,} rows")
+        name = "decision" if labels.name is None else str(labels.name)
+        while labels.name is None and name in cells:
+            name += "_"
+        return name, labels.array
+    if not kept:
+        raise InputError("every column is ignored or names the rows")
+    name = kept[-1] if decision is Default.LAST_COLUMN else find(decision, cells)
+    if name not in kept:
+        raise InputError(f"column {name!r} cannot be the decision and also ignored or the id")
+    return name, cells[name]
+
+
+def _row_names(column: str, cells: Any) -> list[str]:
+    names = [str(cell).strip() for cell in cells]
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"column {column!r} cannot name the rows: it repeats {some(repeated, 3)}")
+    return names

@@ -1,0 +1,149 @@
+"""What a claimed set of attributes is, with evidence that a person can check by eye."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, Unpack
+
+from boolrough.checking import Confusion, confusion, needs
+from boolrough.errors import InputError, some
+from boolrough.model import Model
+from boolrough.question import Cost, Question, SearchOptions, pose
+from boolrough.reduction import MinimumReduct, check_feasible, named
+from boolrough.table import Names
+from boolrough.witness import Witness, witness
+from boolrough_solvers import bits, solve
+from boolrough_solvers.budget import StopReason
+from boolrough_solvers.problem import Solution
+
+
+class Verdict(StrEnum):
+    """What a set of attributes is. Each verdict is proved."""
+
+    MINIMUM = "minimum"
+    REDUCT = "reduct"  # nothing is removable; unless the run was stopped, a cheaper one exists
+    SUPERREDUCT = "superreduct"
+    INSUFFICIENT = "insufficient"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A set of attributes and what the table alone says of it. Masks and positions, not names."""
+
+    chosen: int
+    confusion: Confusion | None
+    needs: Mapping[int, Confusion | None]  # for a sufficient set, what each attribute prevents
+
+    @property
+    def removable(self) -> list[int]:
+        """The attributes that can be dropped, one at a time."""
+        return [position for position, need in self.needs.items() if not need]
+
+    def verdict(self, question: Question, lower_bound: int) -> Verdict:
+        """The verdict, given what every reduct is proved to cost."""
+        if self.confusion:
+            return Verdict.INSUFFICIENT
+        if self.removable:
+            return Verdict.SUPERREDUCT
+        is_cheapest = question.problem.cost(self.chosen) == lower_bound
+        return Verdict.MINIMUM if is_cheapest else Verdict.REDUCT
+
+    def gap(self, question: Question, best: Solution) -> Cost | None:
+        """How much more than the minimum it costs, if it suffices and the minimum is proved."""
+        if self.confusion or best.lower_bound < question.problem.cost(best.chosen):
+            return None
+        return question.price(question.problem.cost(self.chosen) - best.lower_bound)
+
+
+@dataclass(frozen=True)
+class Verification:
+    """A verdict and its evidence. What does not bear on the verdict is empty or `None`."""
+
+    verdict: Verdict
+    attributes: tuple[str, ...]
+    cost: Cost
+    minimum: MinimumReduct  # the table's best reduct, with its status and bound
+    gap: Cost | None
+    stopped: StopReason | None
+    model: Model
+    witness: Witness | None = None  # insufficient: two rows that the set confuses
+    affected: int = 0  # insufficient: how many rows suffer
+    repair: MinimumReduct | None = None  # insufficient: cheapest superset; superreduct: subset
+    removable: tuple[str, ...] = ()  # superreduct
+    needs: Mapping[str, Witness] = field(default_factory=dict)  # two rows that need each attribute
+
+    @property
+    def to_add(self) -> tuple[str, ...]:
+        """The cheapest attributes found that make an insufficient set sufficient."""
+        repaired = self.repair.attributes if self.repair else ()
+        return tuple(name for name in repaired if name not in self.attributes)
+
+
+def verify(table: Any, attributes: Names, **options: Unpack[SearchOptions]) -> Verification:
+    """Say whether a set is a minimum reduct, a reduct, a superreduct or insufficient, and why.
+
+    Sufficiency and removability come from the table and the definition. Only the comparison with
+    the minimum needs a search, and only that can be cut short by a time limit or Ctrl-C.
+
+    Parameters
+    ----------
+    attributes
+        The claimed set, by name.
+    **options
+        As for `minimum_reduct`.
+
+    Examples
+    --------
+    >>> table = {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "c": [0, 1, 1, 0], "d": [0, 1, 1, 0]}
+    >>> found = verify(table, ["a", "b"])
+    >>> str(found.verdict), found.gap, found.minimum.attributes
+    ('reduct', 1, ('c',))
+    >>> verify(table, ["a"]).witness.rows
+    (1, 2)
+    """
+    question = pose(table, **options)
+    table, problem = question.model.table, question.problem
+    claim = examine(question, bits.mask_of(table.positions(attributes)))
+    repair = None
+    with question.running():
+        check_feasible(question)
+        if claim.confusion or claim.removable:
+            inside = bits.everything(len(problem.costs)) & ~claim.chosen
+            change = {"required": claim.chosen} if claim.confusion else {"forbidden": inside}
+            repair = solve.minimum(replace(problem, **change), question.engine, question.budget)
+        known = repair.chosen if repair else claim.chosen
+        best = solve.minimum(problem, question.engine, question.budget, known)
+    results = [named(question, solution) for solution in (best, repair) if solution]
+    confused = claim.confusion
+    return Verification(
+        verdict=claim.verdict(question, best.lower_bound),
+        attributes=question.names(claim.chosen),
+        cost=question.price(problem.cost(claim.chosen)),
+        minimum=results[0],
+        gap=claim.gap(question, best),
+        stopped=results[0].stopped or results[-1].stopped,
+        model=question.model,
+        witness=witness(table, confused.rows, bits.members(claim.chosen)) if confused else None,
+        affected=confused.affected if confused else 0,
+        repair=results[1] if repair else None,
+        removable=table.names(claim.removable),
+        needs={
+            table.attributes[position]: witness(table, need.rows, [position])
+            for position, need in claim.needs.items()
+            if need
+        },
+    )
+
+
+def examine(question: Question, chosen: int) -> Claim:
+    """Test a set, and then each of its attributes that is not required."""
+    model, problem = question.model, question.problem
+    if lacking := question.names(problem.required & ~chosen):
+        raise InputError(f"the set lacks the required {some(lacking)}")
+    if barred := question.names(problem.forbidden & chosen):
+        raise InputError(f"the set holds the forbidden {some(barred)}")
+    positions = bits.members(chosen)
+    if confused := confusion(model, positions):
+        return Claim(chosen, confused, {})
+    optional = {at: need for at, need in needs(model, positions) if not problem.required >> at & 1}
+    return Claim(chosen, None, optional)

@@ -1,0 +1,125 @@
+"""Sets of variables as bits. Variable `v` is bit `v`, and SAT variable `v + 1`.
+
+One set is a Python integer (a *mask*). Many sets are the rows of an array of 64-bit words.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+BitSets: TypeAlias = NDArray[np.uint64]
+
+
+def mask_of(variables: Iterable[int]) -> int:
+    """The mask that holds exactly these variables."""
+    return sum(1 << int(variable) for variable in set(variables))
+
+
+def everything(variables: int) -> int:
+    """The mask of the first `variables` variables."""
+    return (1 << variables) - 1
+
+
+def members(mask: int) -> list[int]:
+    """The variables of a mask, ascending."""
+    found = []
+    while mask:
+        lowest = mask & -mask
+        found.append(lowest.bit_length() - 1)
+        mask ^= lowest
+    return found
+
+
+def weight(mask: int, weights: Sequence[int]) -> int:
+    """The total weight of a mask's variables."""
+    return sum(weights[variable] for variable in members(mask))
+
+
+def literals(mask: int) -> list[int]:
+    """The positive SAT literals of a mask."""
+    return [variable + 1 for variable in members(mask)]
+
+
+def mask_of_model(model: Iterable[int], variables: int) -> int:
+    """The variables that a SAT model sets, without the encoding's auxiliary ones."""
+    return mask_of(literal - 1 for literal in model if 0 < literal <= variables)
+
+
+def words_for(variables: int) -> int:
+    """How many words one set takes."""
+    return max(1, -(-variables // 64))
+
+
+def pack(masks: Iterable[int], words: int) -> BitSets:
+    """Masks as the rows of an array."""
+    raw = bytearray().join(mask.to_bytes(8 * words, "little") for mask in masks)
+    return np.frombuffer(raw, np.uint64).reshape(-1, words)
+
+
+def unpack(sets: BitSets) -> list[int]:
+    """The rows of an array as masks."""
+    raw, step = sets.tobytes(), 8 * sets.shape[1]
+    return [int.from_bytes(raw[at : at + step], "little") for at in range(0, len(raw), step)]
+
+
+def from_flags(flags: NDArray[np.bool_]) -> BitSets:
+    """One set for each row of a Boolean matrix. Fastest when its width is `flag_width(n)`."""
+    count, width = flags.shape
+    if width != flag_width(width):
+        flags = np.pad(flags, [(0, 0), (0, flag_width(width) - width)])
+    packed = np.packbits(flags.reshape(-1), bitorder="little")
+    lanes = packed.view(f"u{min(flags.shape[1], 64) // 8}")
+    return lanes.astype(np.uint64, copy=False).reshape(count, words_for(width))
+
+
+def flag_width(variables: int) -> int:
+    """The least width that holds the variables and packs into whole integers."""
+    return next((width for width in (8, 16, 32) if variables <= width), 64 * words_for(variables))
+
+
+def to_flags(sets: BitSets, variables: int) -> NDArray[np.bool_]:
+    """The Boolean matrix with a row for each set and a column for each variable."""
+    raw = np.ascontiguousarray(sets).view(np.uint8)
+    return np.unpackbits(raw, axis=1, count=variables, bitorder="little").view(np.bool_)
+
+
+def sizes(sets: BitSets) -> NDArray[np.int32]:
+    """The number of variables in each set."""
+    counts = np.bitwise_count(sets)
+    return counts[:, 0].astype(np.int32) if sets.shape[1] == 1 else counts.sum(1, dtype=np.int32)
+
+
+def meeting(sets: BitSets, mask: int) -> NDArray[np.bool_]:
+    """Which sets share a variable with `mask`."""
+    shared = sets & pack([mask], sets.shape[1])
+    return np.asarray(shared[:, 0] != 0 if sets.shape[1] == 1 else shared.any(axis=1))
+
+
+def union(sets: BitSets) -> int:
+    """The variables that occur in any of the sets."""
+    return unpack(np.bitwise_or.reduce(sets, axis=0, keepdims=True))[0]
+
+
+def shortest_first(sets: BitSets) -> BitSets:
+    """The distinct sets, ordered by size and then by content."""
+    if sets.shape[1] == 1:
+        ordered = np.sort(sets, axis=0)
+    else:
+        rows = np.ascontiguousarray(sets).view(f"V{8 * sets.shape[1]}")
+        ordered = np.sort(rows, axis=0).view(np.uint64)
+    is_new = np.ones(len(ordered), np.bool_)
+    is_new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    distinct = ordered[is_new]
+    return distinct[np.argsort(sizes(distinct), kind="stable")]
+
+
+def reading_order(mask: int) -> tuple[int, list[int]]:
+    """A sort key: short sets first, then as in a dictionary."""
+    return mask.bit_count(), members(mask)
+
+
+def slices(length: int, step: int) -> Iterator[slice]:
+    """Consecutive slices of at most `step` items that cover `range(length)`."""
+    return (slice(start, min(start + step, length)) for start in range(0, length, step))

@@ -1,0 +1,109 @@
+"""Time limits, Ctrl-C and progress reports.
+
+Solvers run on a worker thread, in slices of a few milliseconds, and call `check` between slices.
+The calling thread only waits. So Ctrl-C never lands inside a native solver, which can crash on it.
+"""
+
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from typing import Literal, Self, TypeAlias, TypeVar
+
+T = TypeVar("T")
+StopReason: TypeAlias = Literal["time-limit", "interrupt"]
+
+GRACE = 0.4  # seconds past a stop that may go into a first answer
+PATIENCE = 0.6  # seconds past a stop after which a worker (numba's compiler, say) is left behind
+POLL = 0.05
+
+
+class StoppedError(Exception):
+    """The time ran out or the user interrupted."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How far a run has come."""
+
+    lower: int | None = None
+    upper: int | None = None
+    found: int | None = None
+
+
+class Budget:
+    """The time and the threads that one run may use. Use it as a context manager."""
+
+    def __init__(
+        self,
+        time_limit: float | None = None,
+        jobs: int | None = None,
+        stop: threading.Event | None = None,
+        watch: Callable[[Standing], None] | None = None,
+    ) -> None:
+        self.jobs = jobs or _usable_cores()
+        self.reason: StopReason | None = None
+        self.by_keyboard = False  # whether a `KeyboardInterrupt` was caught
+        self.standing = Standing()
+        self._stop_at = math.inf if time_limit is None else time.monotonic() + time_limit
+        self._stop = stop or threading.Event()
+        self._watch = watch
+        self._worker = ThreadPoolExecutor(1, thread_name_prefix="boolrough")
+        self._abandoned = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop_at = -math.inf
+        self._worker.shutdown(wait=not self._abandoned)
+
+    def report(self, **figures: int) -> None:
+        """Record new figures for the progress display."""
+        self.standing = replace(self.standing, **figures)
+
+    def check(self, grace: float = 0.0) -> None:
+        """Raise `StoppedError` if the run was stopped more than `grace` seconds ago."""
+        if self._stop.is_set():
+            self._interrupt()
+        if time.monotonic() >= self._stop_at + grace:
+            self.reason = self.reason or "time-limit"
+            raise StoppedError
+
+    def run(self, work: Callable[[], T]) -> T:
+        """Do `work` on the worker thread, and watch the clock and the keyboard meanwhile."""
+        future = self._worker.submit(work)
+        self._abandoned = True
+        while not future.done():
+            try:
+                if not wait([future], POLL).done:
+                    self.check(PATIENCE)
+                if self._watch:
+                    self._watch(self.standing)
+            except KeyboardInterrupt:
+                self.by_keyboard = True
+                self._interrupt()
+        self._abandoned = False
+        return future.result()
+
+    def stream(self, items: Generator[T]) -> Generator[T]:
+        """Advance a generator on the worker thread. It must not yield `None`."""
+        try:
+            while (item := self.run(lambda: next(items, None))) is not None:
+                yield item
+        finally:
+            if not self._abandoned:
+                items.close()
+
+    def _interrupt(self) -> None:
+        self.reason = "interrupt"
+        self._stop_at = min(self._stop_at, time.monotonic())
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

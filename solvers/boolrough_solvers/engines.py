@@ -1,0 +1,82 @@
+"""The contract that every engine keeps, and how `auto` chooses among them."""
+
+import importlib
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from typing import Protocol, cast
+
+import numpy as np
+
+from boolrough_solvers import bits
+from boolrough_solvers.bits import BitSets
+from boolrough_solvers.bounds import Bounds
+from boolrough_solvers.budget import Budget
+from boolrough_solvers.pool import Pool
+from boolrough_solvers.problem import Ceiling, TooLargeError
+
+MODULES = {"maxsat": "maxsat", "sat": "sat", "search": "search", "sympy": "expansion"}
+HEAD_START = 300_000  # effort that `auto` gives its favourite alone
+FAVOUR = 8  # and after that, how many times the other's share
+
+
+class Engine(Protocol):
+    """An engine is a module with these two generators.
+
+    Both yield their effort at least every few hundredths of a second, so that the caller can stop
+    them or take turns between them. Both may raise `TooLargeError` before their first answer.
+    """
+
+    def minimize(self, bounds: Bounds) -> Generator[int]:
+        """Offer sets and prove lower bounds until the two meet. Free variables cost over 0."""
+
+    def enumerate_minimal(
+        self, pool: Pool, costs: Sequence[int], ceiling: Ceiling, budget: Budget
+    ) -> Generator[BitSets | int]:
+        """Yield, in batches, each minimal sufficient set under the ceiling once."""
+
+
+def load(name: str) -> Engine:
+    """An engine, imported only now because each stands on a heavy library."""
+    return cast(Engine, importlib.import_module(f"boolrough_solvers.{MODULES[name]}"))
+
+
+def for_listing(name: str) -> str:
+    """The engine that lists. `search` is quick at any size, as it starts without numba."""
+    return "search" if name == "auto" else name
+
+
+def minimize(name: str, bounds: Bounds) -> Generator[str]:
+    """Run an engine until the bounds meet. Yields its name before each step and at the end.
+
+    `auto` lets `maxsat` and `search` take turns. They share clauses and bounds.
+    """
+    names = _favourite_first(bounds) if name == "auto" else [name]
+    with closing(_steps(names[0], bounds)) as first, closing(_steps(names[-1], bounds)) as second:
+        runs = dict(zip(names, [first, second], strict=False))
+        charged = dict(zip(names, [0, HEAD_START], strict=False))
+        while True:
+            current = min(charged, key=charged.__getitem__)
+            yield current
+            try:
+                effort = next(runs[current], 0)
+            except TooLargeError:
+                del charged[current]
+                if not charged:
+                    raise
+                continue
+            if bounds.met:
+                yield current
+                return
+            charged[current] += effort * (1 if current == names[0] else FAVOUR)
+
+
+def _steps(name: str, bounds: Bounds) -> Generator[int]:
+    yield from load(name).minimize(bounds)
+
+
+def _favourite_first(bounds: Bounds) -> list[str]:
+    """MaxSAT wins on short clauses and long answers, and search on the opposite."""
+    picks = bounds.best.bit_count()
+    lengths = np.sort(bits.sizes(bounds.pool.clauses))[: 2 * picks]
+    is_dense = len(lengths) and lengths.mean() * picks >= 2 * bounds.pool.free.bit_count()
+    return ["search", "maxsat"] if picks <= 3 or is_dense else ["maxsat", "search"]

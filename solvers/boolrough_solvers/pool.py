@@ -1,0 +1,112 @@
+"""The clauses learnt so far, and the one place that asks a source for more.
+
+Solving is lazy: solve on the known clauses, test the answer, learn what it misses, repeat. An
+optimum of the known clauses that passes the test is an optimum of all of them.
+"""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from boolrough_solvers import bits
+from boolrough_solvers.absorption import absorb, absorb_stream
+from boolrough_solvers.bits import BitSets
+from boolrough_solvers.problem import ClauseSource
+
+LESSON = 24  # clauses learnt from one failed test
+FREE_SWEEP = 40_000  # a sweep of at most this effort needs no tests to pay for it
+SWEEP_SHARE = 8  # effort granted to a sweep for each unit spent on tests
+
+
+class Pool:
+    """The known clauses of a source, once `fixed` is chosen and only `free` may be added.
+
+    Clauses that `fixed` meets are left out, and the others are cut down to `free`. The caller
+    ensures that `fixed | free` is sufficient, so that no clause is empty.
+    """
+
+    def __init__(self, source: ClauseSource, free: int, fixed: int = 0) -> None:
+        self.source, self.free, self.fixed = source, free, fixed
+        self.variables = source.variables
+        self.words = bits.words_for(source.variables)
+        self.clauses: BitSets = bits.pack([], self.words)
+        self.complete = False  # whether `clauses` is the whole function, absorbed
+        self.effort = 0  # spent on tests
+        self._sweep: Generator[int, None, BitSets] | None = None
+        self._swept = 0
+
+    @classmethod
+    def listing(cls, clauses: BitSets, variables: int) -> "Pool":
+        """A complete pool of clauses that are absorbed and shortest first."""
+        pool = cls(ListedClauses(clauses, variables), bits.union(clauses))
+        pool.clauses, pool.complete = clauses, True
+        return pool
+
+    def fixing(self, mask: int) -> "Pool":
+        """A pool for the same source in which `mask` is chosen too."""
+        narrower = Pool(self.source, self.free & ~mask, self.fixed | mask)
+        narrower.clauses = self.missed(mask)
+        narrower.complete = self.complete
+        return narrower
+
+    def missed(self, candidate: int) -> BitSets:
+        """The known clauses that `candidate` misses."""
+        return self.clauses[~bits.meeting(self.clauses, candidate)]
+
+    def learn(self, candidate: int, most: int = LESSON) -> BitSets:
+        """Ask the source, and return the clauses added; none only if `candidate` is sufficient."""
+        self.effort += self.source.test_effort
+        found = self._restrict(self.source.violated(candidate | self.fixed, most))
+        if len(found):
+            found = absorb(found) if most <= LESSON else found
+            self.clauses = np.concatenate([self.clauses, found])
+        return found
+
+    def sufficient(self, candidate: int) -> bool:
+        """Whether `candidate` meets every clause. If it does not, a known clause shows it."""
+        if not bits.meeting(self.clauses, candidate).all():
+            return False
+        return self.complete or not len(self.learn(candidate))
+
+    def sweep_when_cheaper(self) -> Generator[int]:
+        """Work towards knowing every clause, as far as the tests so far have paid for it.
+
+        Long listings test each answer, until one pass over all the clauses would have been
+        cheaper. That pass replaces `clauses` and sets `complete`. Yields its effort.
+        """
+        credit = FREE_SWEEP + SWEEP_SHARE * self.effort
+        if self.complete or credit < self.source.sweep_effort:
+            return
+        if self._sweep is None:
+            self._sweep = absorb_stream(map(self._restrict, self.source.sweep()), self.words)
+        try:
+            while self._swept < 2 * credit:
+                effort = next(self._sweep)
+                self._swept += effort
+                yield effort
+        except StopIteration as end:
+            self.clauses, self.complete = end.value, True
+            yield 0
+
+    def _restrict(self, clauses: BitSets) -> BitSets:
+        if self.fixed:
+            clauses = clauses[~bits.meeting(clauses, self.fixed)]
+        return clauses & bits.pack([self.free], self.words)
+
+
+class ListedClauses:
+    """A source whose clauses are all written down."""
+
+    def __init__(self, clauses: BitSets, variables: int) -> None:
+        self.clauses = bits.shortest_first(clauses)
+        self.variables = variables
+        self.test_effort = 20 + clauses.size // 500
+        self.sweep_effort = 0.0
+
+    def violated(self, candidate: int, most: int) -> BitSets:
+        """The `most` shortest clauses that `candidate` misses."""
+        return self.clauses[~bits.meeting(self.clauses, candidate)][:most]
+
+    def sweep(self) -> Generator[BitSets]:
+        """Every clause."""
+        yield self.clauses

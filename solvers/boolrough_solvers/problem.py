@@ -1,0 +1,94 @@
+"""What a solver is asked, and what it answers.
+
+*Effort* is an estimate of microseconds that is made from counts, never from a clock. Every choice
+between methods goes by effort, so a finished run is the same on any machine.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from boolrough_solvers.bits import BitSets, everything, weight
+
+
+class TooLargeError(Exception):
+    """The chosen engine cannot serve a problem of this size."""
+
+
+class ClauseSource(Protocol):
+    """A family of non-empty clauses that is too large to write down."""
+
+    @property
+    def variables(self) -> int:
+        """How many variables the clauses range over."""
+
+    @property
+    def test_effort(self) -> int:
+        """The effort of one call of `violated`."""
+
+    @property
+    def sweep_effort(self) -> float:
+        """The effort of a whole `sweep`; infinite if the source has none."""
+
+    def violated(self, candidate: int, most: int) -> BitSets:
+        """Up to `most` short clauses that `candidate` misses; none only if it is sufficient."""
+
+    def sweep(self) -> Iterator[BitSets]:
+        """Every clause, in small batches, with repeats and supersets."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Find sufficient sets that hold `required`, avoid `forbidden`, and are minimal as such."""
+
+    source: ClauseSource
+    costs: tuple[int, ...]
+    required: int = 0
+    forbidden: int = 0
+
+    @property
+    def allowed(self) -> int:
+        """The variables that an answer may hold."""
+        return everything(self.source.variables) & ~self.forbidden
+
+    def cost(self, mask: int) -> int:
+        """The total cost of a set."""
+        return weight(mask, self.costs)
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """The most that a listed set may hold and cost. `None` sets no limit."""
+
+    size: int | None = None
+    cost: int | None = None
+
+    def admits(self, size: int, cost: int) -> bool:
+        """Whether a set of this size and cost may be listed."""
+        fits = self.size is None or size <= self.size
+        return fits and (self.cost is None or cost <= self.cost)
+
+    def less(self, size: int, cost: int) -> "Ceiling":
+        """What is left after taking variables of this number and cost."""
+        return Ceiling(
+            None if self.size is None else self.size - size,
+            None if self.cost is None else self.cost - cost,
+        )
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The cheapest sufficient set found, and what is proved about it.
+
+    `chosen` is optimal when it is `minimal` and its cost equals `lower_bound`. `core` holds the
+    variables in every sufficient set, whatever is required or forbidden, and `redundant` the
+    required variables that `chosen` could do without, one at a time. Those two are `None`, and
+    `minimal` is false, only when the run was stopped before they were known.
+    """
+
+    chosen: int
+    minimal: bool
+    lower_bound: int
+    core: int | None
+    redundant: int | None
+    engine: str

@@ -1,0 +1,10 @@
+"""The `search` engine: depth-first search over bit sets, on all cores.
+
+`branch_and_bound` and `mmcs` are the two kernels, written on the small steps in `steps`. `tasks`
+runs a kernel on one subtree, and `minimum` and `listing` feed the kernels with clauses.
+"""
+
+from boolrough_solvers.search.listing import enumerate_minimal
+from boolrough_solvers.search.minimum import minimize
+
+__all__ = ["enumerate_minimal", "minimize"]

@@ -1,0 +1,78 @@
+"""Every minimal sufficient set, from the MMCS kernel, in constant memory.
+
+While clauses are missing, the tree is walked in order and each leaf is tested, as in HPIValid
+(Birnick et al., 2020). No answer is lost to a missing clause. If a pick `u` looks idle in a set
+`T`, then `T - u` lies in a part of the tree that is already done, so either it is sufficient or
+a known clause shows that it is not; and that clause would be critical for `u`.
+
+Once the pool holds every clause, nothing needs a test, and subtrees run side by side.
+"""
+
+from collections.abc import Generator, Sequence
+from functools import partial
+
+import numpy as np
+
+from boolrough_solvers import bits
+from boolrough_solvers.bits import BitSets
+from boolrough_solvers.budget import Budget
+from boolrough_solvers.pool import Pool
+from boolrough_solvers.problem import Ceiling
+from boolrough_solvers.search import mmcs
+from boolrough_solvers.search.steps import FINISHED, LEAF, Function
+from boolrough_solvers.search.tasks import (
+    STEPS_PER_EFFORT,
+    Crew,
+    Outcome,
+    Runner,
+    Task,
+    clause_lists,
+    function_of,
+    integers,
+    levels_for,
+)
+
+BATCH_WORDS = 1 << 16  # the most that one slice hands back
+
+
+def enumerate_minimal(
+    pool: Pool, costs: Sequence[int], ceiling: Ceiling, budget: Budget
+) -> Generator[BitSets | int]:
+    """Every minimal sufficient set under the ceiling."""
+    most_picks = pool.variables if ceiling.size is None else min(ceiling.size, pool.variables)
+    room = most_picks if ceiling.cost is None else ceiling.cost
+    costs = [1] * pool.variables if ceiling.cost is None else costs
+    function = function_of(pool.clauses, costs, pool.free)
+    given: BitSets | None = None
+    tasks = [Task.root(pool.free, pool.words)]
+    with Crew(mmcs.explore, pool.words, budget.jobs) as crew:
+        while tasks or crew:
+            yield from pool.sweep_when_cheaper()
+            if given is not pool.clauses:
+                given = pool.clauses
+                function = function._replace(clauses=integers(given), length=len(given))
+            goal = mmcs.Goal(most_picks, ceiling != Ceiling(), pool.complete)
+            for task in tasks:
+                crew.start(partial(_run_slice, function, task, room, goal), function.length)
+            reason, rest, steps, found = crew.collect()
+            if reason == LEAF and pool.sufficient(rest.chosen):
+                found, rest = bits.pack([rest.chosen], pool.words), rest.past_leaf()
+            tasks = [] if reason == FINISHED else crew.share_out(rest) if pool.complete else [rest]
+            yield found if len(found) else steps // STEPS_PER_EFFORT
+
+
+def _run_slice(
+    function: Function, task: Task, room: int, goal: mmcs.Goal, runner: Runner
+) -> Outcome:
+    levels, words = levels_for(task), task.allowed.shape[1]
+    found = np.empty((BATCH_WORDS // words + 64 * words, words), np.uint64)
+    lists = mmcs.Lists(
+        entries=clause_lists(function.length, 2 * levels),
+        ends=integers(np.zeros(levels, np.int64)),
+        borders=integers(np.empty(levels * levels, np.int64)),
+        picks_at_risk=integers(np.zeros(levels, np.int64)),
+        chosen=integers(np.zeros(words, np.int64)),
+        found=integers(found),
+    )
+    reason, rest, steps, count = runner.run(function, task, room, lists, goal)
+    return Outcome(reason, rest, steps, found[:count].copy())

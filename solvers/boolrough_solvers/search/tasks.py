@@ -1,0 +1,177 @@
+"""Subtrees as tasks, and the crew of threads that runs them a slice at a time.
+
+A task is only a path down the tree, so it can resume with more clauses or less room, and can give
+a part of itself away. Results are used in the order in which their slices were handed out, and the
+number of slices under way does not depend on the number of threads. So neither does the answer.
+"""
+
+import importlib
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boolrough_solvers import bits
+from boolrough_solvers.bits import BitSets
+from boolrough_solvers.problem import TooLargeError
+from boolrough_solvers.search.steps import Function, Path
+
+STEPS_PER_EFFORT = 1000  # a compiled step takes about a nanosecond
+FIRST_SLICE, LONGEST_SLICE = 200_000, 10_000_000
+INTERPRETED_STEPS = 1_500_000  # about as long in plain Python as it takes to load numba
+MOST_TASKS = 64
+SPARE_LEVELS = 32  # how much deeper one slice may go
+
+_loaded: set[tuple[Callable[..., Any], bool]] = set()  # the compiled kernels of this process
+
+
+@dataclass(frozen=True)
+class Task:
+    """The rest of a search: the untried branches along a path, and its end if that is `fresh`."""
+
+    picks: NDArray[np.int64]
+    allowed: BitSets
+    branch: BitSets
+    fresh: bool = True
+
+    @classmethod
+    def root(cls, allowed: int, words: int) -> "Task":
+        """The whole search."""
+        return cls(np.empty(0, np.int64), bits.pack([allowed], words), bits.pack([0], words))
+
+    @property
+    def chosen(self) -> int:
+        """The variables picked on the path."""
+        return bits.mask_of(self.picks)
+
+    def past_leaf(self) -> "Task":
+        """The task without the node at the end of its path."""
+        branch = self.branch.copy()
+        branch[-1] = 0
+        return replace(self, branch=branch, fresh=False)
+
+    def split(self) -> list["Task"]:
+        """The task as two, if it can be: the second has the untried branches nearest the root."""
+        open_levels = np.flatnonzero(self.branch[:-1].any(axis=1))
+        if not len(open_levels):
+            return [self]
+        level = open_levels[0]
+        branch = self.branch.copy()
+        branch[level] = 0
+        upper = Task(self.picks[:level], self.allowed[: level + 1], self.branch[: level + 1], False)
+        return [replace(self, branch=branch), upper]
+
+
+class Outcome(NamedTuple):
+    """What one slice came to."""
+
+    reason: int
+    rest: Task
+    steps: int
+    found: BitSets
+
+
+class Runner(NamedTuple):
+    """How to run one slice: with which form of the kernel, and for how many steps."""
+
+    kernel: Callable[..., Any]
+    is_compiled: bool
+    most_steps: int
+
+    def run(self, function: Function, task: Task, room: int, *state: Any) -> tuple[Any, ...]:
+        """Call the kernel. Returns why it stopped, what is left, and its other results."""
+        depth, words = len(task.picks), task.allowed.shape[1]
+        levels = levels_for(task)
+        picks, rooms = np.zeros((2, levels), np.int64)
+        allowed, branch = np.zeros((2, levels, words), np.uint64)
+        picks[:depth], rooms[0] = task.picks, room
+        allowed[: depth + 1], branch[: depth + 1] = task.allowed, task.branch
+        path = Path(integers(picks), integers(allowed), integers(branch), integers(rooms))
+        groups = [function, path, *state]
+        if not self.is_compiled:  # memory views yield plain integers, which are much quicker
+            groups = [group._make(map(_as_view, group)) for group in groups]
+        wide = None if words == 1 else words
+        reason, depth, *more = self.kernel(wide, *groups, depth, task.fresh, self.most_steps)
+        return reason, Task(picks[:depth], allowed[: depth + 1], branch[: depth + 1]), *more
+
+
+class Crew:
+    """Runs slices of one kernel. Use it as a context manager.
+
+    A kernel starts out as plain Python, and is compiled once the search has proved long. Both
+    forms take the same steps.
+    """
+
+    def __init__(self, kernel: Callable[..., Any], words: int, jobs: int) -> None:
+        self.steps = 0
+        self._kernel, self._form, self._jobs = kernel, (kernel, words == 1), jobs
+        self._threads = ThreadPoolExecutor(jobs, thread_name_prefix="boolrough-search")
+        self._under_way: deque[Future[Outcome] | Callable[[], Outcome]] = deque()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(cancel_futures=True)
+
+    def __len__(self) -> int:
+        return len(self._under_way)
+
+    def share_out(self, task: Task) -> list[Task]:
+        """Split a task if the search is long enough to keep one more busy."""
+        wanted = min(MOST_TASKS, 1 + self.steps // LONGEST_SLICE)
+        return task.split() if len(self) + 1 < wanted else [task]
+
+    def start(self, work: Callable[[Runner], Outcome], clauses: int) -> None:
+        """Queue a slice over this many clauses."""
+        most_steps = min(max(FIRST_SLICE, self.steps // 4), LONGEST_SLICE)
+        if self.steps + 20 * clauses > INTERPRETED_STEPS:
+            _loaded.add(self._form)
+        kernel, is_compiled = self._kernel, self._form in _loaded
+        if is_compiled:
+            kernel = importlib.import_module("boolrough_solvers.search.compiler").compiled(kernel)
+        runner = Runner(kernel, is_compiled, most_steps)
+        if is_compiled and self._jobs > 1 and self.steps >= LONGEST_SLICE:
+            self._under_way.append(self._threads.submit(work, runner))
+        else:
+            self._under_way.append(lambda: work(runner))
+
+    def collect(self) -> Outcome:
+        """The outcome of the oldest slice."""
+        oldest = self._under_way.popleft()
+        outcome = oldest.result() if isinstance(oldest, Future) else oldest()
+        self.steps += outcome.steps
+        return outcome
+
+
+def function_of(clauses: BitSets, costs: Sequence[int], free: int) -> Function:
+    """Clauses and costs in the form that the kernels take."""
+    if sum(costs) >= 1 << 62:
+        raise TooLargeError("costs with at most 18 significant digits between them")
+    equal = all(costs[variable] == 1 for variable in bits.members(free))
+    return Function(integers(clauses), len(clauses), integers(np.array(costs, np.int64)), equal)
+
+
+def levels_for(task: Task) -> int:
+    """How many levels of storage a slice of this task gets."""
+    return len(task.picks) + SPARE_LEVELS
+
+
+def clause_lists(clauses: int, rows: int) -> Any:
+    """Storage for lists of clause numbers, with every clause in the first."""
+    entries = np.empty(rows * (clauses + 1), np.uint32)
+    entries[:clauses] = np.arange(clauses, dtype=np.uint32)
+    return entries
+
+
+def integers(array: NDArray[Any]) -> Any:
+    """An array of 64-bit items as the flat, signed one that the kernels index."""
+    return array.view(np.int64).reshape(-1)
+
+
+def _as_view(item: object) -> object:
+    return item.data if isinstance(item, np.ndarray) else item
