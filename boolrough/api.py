@@ -1,5 +1,9 @@
 """The public names, which `boolrough` itself hands out."""
 
+from boolrough.auditing import Audit, Candidate, audit
+from boolrough.certificates.checker import Check, check
+from boolrough.certificates.document import Certificate, load_certificate
+from boolrough.certificates.writer import certify
 from boolrough.checking import is_reduct, is_sufficient
 from boolrough.criteria import (
     Criterion,
@@ -29,7 +33,11 @@ from boolrough.verification import Verdict, Verification, verify
 from boolrough.witness import Witness
 
 __all__ = [
+    "Audit",
     "BoolroughError",
+    "Candidate",
+    "Certificate",
+    "Check",
     "Core",
     "Criterion",
     "DecisionPairs",
@@ -54,6 +62,9 @@ __all__ = [
     "Verdict",
     "Verification",
     "Witness",
+    "audit",
+    "certify",
+    "check",
     "core",
     "count_reducts",
     "discernibility_function",
@@ -61,6 +72,7 @@ __all__ = [
     "export",
     "is_reduct",
     "is_sufficient",
+    "load_certificate",
     "minimum_reduct",
     "read_table",
     "reducts",

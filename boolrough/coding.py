@@ -5,7 +5,7 @@ The policy on numbers, gaps and letter case is applied once to each distinct cel
 
 import re
 import unicodedata
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -40,6 +40,7 @@ class Column:
     name: str
     codes: Codes
     values: Sequence[Any]
+    keys: Sequence[str | Decimal | None]  # what decides, for each code, which cells have it
     numeric: bool
     gap: int | None  # the code of the missing cells, if there are any
 
@@ -51,30 +52,49 @@ class Column:
         """Which cells are missing."""
         return np.asarray(self.codes == (-1 if self.gap is None else self.gap))
 
+    @property
+    def canonical(self) -> list[str | None]:
+        """Each code's value in the one spelling that does not depend on the file."""
+        spell = canonical_number if self.numeric else str
+        return [None if key is None else spell(key) for key in self.keys]
+
+    def to_array(self) -> Any:
+        """The cells as a pandas array, with numbers as numbers."""
+        if not self.numeric or str not in map(type, self.values):
+            return pd.Series(self.values).array.take(self.codes)
+        texts = pd.Series(self.canonical, dtype="string")
+        return pd.to_numeric(texts).array.take(self.codes)
+
+
+def canonical_number(number: str | Decimal) -> str:
+    """A number with no exponent and no needless zero or sign."""
+    text = format(Decimal(number), "f")
+    text = text.rstrip("0").removesuffix(".") if "." in text else text
+    return "0" if text == "-0" else text
+
 
 def code_column(name: str, cells: Any, policy: Policy) -> Column:
     """Code a NumPy or pandas array. Codes count up in order of first appearance."""
     codes, distinct = _distinct_cells(cells)
-    texts = _texts(distinct)
-    values, numeric = distinct, False
+    is_text = set(map(type, distinct)) == {str}
+    texts = _clean(distinct if is_text else [_text(cell) for cell in distinct])
+    values = texts if is_text else distinct
+    keys: Sequence[str | Decimal | None]
     if policy.missing.isdisjoint(texts):
         keys, numeric = _keys(name, texts, policy)
     else:
         known, numeric = _keys(name, [text for text in texts if text not in policy.missing], policy)
         remaining = iter(known)
         keys = [None if text in policy.missing else next(remaining) for text in texts]
-    if set(map(type, distinct)) == {str}:
-        values = texts
-    code_of = dict.fromkeys(keys, 0)
-    small = np.min_scalar_type(len(code_of) - 1)
-    if len(code_of) == len(keys) and None not in code_of:
-        return Column(name, codes.astype(small), values, numeric, None)
-    code_of = dict(zip(code_of, range(len(code_of)), strict=True))
+    unique = dict.fromkeys(keys)
+    small = np.min_scalar_type(len(unique) - 1)
+    if len(unique) == len(keys) and None not in unique:
+        return Column(name, codes.astype(small), values, keys, numeric, None)
+    code_of = dict(zip(unique, range(len(unique)), strict=True))
     first = dict(zip(reversed(keys), reversed(values), strict=True)) | {None: None}
-    merged = np.fromiter(map(code_of.__getitem__, keys), small, len(keys))
-    return Column(
-        name, merged.take(codes), [first[key] for key in code_of], numeric, code_of.get(None)
-    )
+    merged = np.fromiter(map(code_of.__getitem__, keys), small, len(keys)).take(codes)
+    values = [first[key] for key in unique]
+    return Column(name, merged, values, list(unique), numeric, code_of.get(None))
 
 
 def _distinct_cells(cells: Any) -> tuple[NDArray[np.intp], list[Any]]:
@@ -91,10 +111,8 @@ def _distinct_cells(cells: Any) -> tuple[NDArray[np.intp], list[Any]]:
     return codes, cells[holder].tolist()
 
 
-def _texts(cells: list[Any]) -> list[str]:
-    """Each cell as text without the space around it. Unicode's two ways to write é become one."""
-    if set(map(type, cells)) != {str}:
-        cells = [_text(cell) for cell in cells]
+def _clean(cells: list[str]) -> list[str]:
+    """Texts without the space around them. Unicode's two ways to write é become one."""
     if not "".join(cells).isascii():
         cells = [unicodedata.normalize("NFC", cell) for cell in cells]
     return list(map(str.strip, cells))
@@ -106,7 +124,7 @@ def _text(cell: Any) -> str:
     return "" if pd.isna(cell) is True else str(cell)
 
 
-def _keys(name: str, texts: list[str], policy: Policy) -> tuple[Sequence[Hashable], bool]:
+def _keys(name: str, texts: list[str], policy: Policy) -> tuple[Sequence[str | Decimal], bool]:
     """For texts that are not gaps, what decides equality, and whether they are all numbers."""
     if len(policy.decimal_marks) > 1 or policy.decimal_marks == ",":
         texts_with_points = _with_decimal_points(name, texts, policy.decimal_marks)

@@ -1,11 +1,12 @@
 """The discernibility function in the file formats of other solvers."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, Unpack
 
 from boolrough.discernibility import function_of
 from boolrough.errors import InputError, unknown
+from boolrough.files import dimacs_line
 from boolrough.question import Question, SearchOptions, pose
 from boolrough.reduction import check_feasible
 from boolrough_solvers import bits
@@ -47,11 +48,6 @@ def export(table: Any, format: str = "dimacs", **options: Unpack[SearchOptions])
         mask & problem.allowed for mask in masks if not mask & problem.required
     )
     return "".join(line + "\n" for line in _lines(question, format, clauses))
-
-
-def dimacs_line(literals: Iterable[int]) -> str:
-    """A clause as DIMACS writes it."""
-    return " ".join(map(str, [*literals, 0]))
 
 
 def _lines(question: Question, format: str, clauses: list[int]) -> Iterator[str]:

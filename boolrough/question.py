@@ -1,28 +1,24 @@
 """A user's options, checked and turned into what the solvers take."""
 
-import math
 import numbers
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from boolrough.compiler import TableClauses
+from boolrough.costs import Cost, Costs, as_number, integer_costs
 from boolrough.criteria import Criterion
 from boolrough.errors import IncompleteError, InputError, UnsupportedError, some, unknown
 from boolrough.model import Model, ModelOptions, model_of
 from boolrough.relations import Relation
-from boolrough.table import Names, Table
+from boolrough.table import Names
 from boolrough_solvers import bits
 from boolrough_solvers.budget import Budget, Standing, StoppedError
 from boolrough_solvers.engines import MODULES
 from boolrough_solvers.problem import Problem, TooLargeError
-
-Cost: TypeAlias = int | float
-Costs: TypeAlias = Mapping[str, int | float | str | Decimal | Fraction]
 
 
 class Progress(NamedTuple):
@@ -42,13 +38,18 @@ class RunOptions(ModelOptions, total=False):
     stop: threading.Event | None
 
 
-class SearchOptions(RunOptions, total=False):
-    """The keywords of every search for reducts. `pose` describes them."""
+class CostOptions(RunOptions, total=False):
+    """The keywords of every search for an optimum."""
 
     costs: Costs | None
+    engine: str
+
+
+class SearchOptions(CostOptions, total=False):
+    """The keywords of every search for reducts. `pose` describes them all."""
+
     require: Names
     forbid: Names
-    engine: str
 
 
 @dataclass(frozen=True)
@@ -157,41 +158,7 @@ def pose(
     return Question(model, source, problem, unit, engine, budget)
 
 
-def integer_costs(table: Table, costs: Costs | None) -> tuple[tuple[int, ...], Fraction]:
-    """Each attribute's cost as a multiple of the largest unit that measures them all."""
-    given: dict[int, Fraction] = {}
-    for name, written in ({} if costs is None else costs).items():
-        [position] = table.positions([name])
-        cost = _exact_cost(name, written)
-        if given.setdefault(position, cost) != cost:
-            raise InputError(f"{name!r} is given two different costs")
-    exact = [given.get(position, 1) for position in range(len(table.attributes))]
-    scale = math.lcm(*(cost.denominator for cost in exact))
-    scaled = [int(cost * scale) for cost in exact]
-    divisor = math.gcd(*scaled) or 1
-    return tuple(cost // divisor for cost in scaled), Fraction(divisor, scale)
-
-
-def as_number(exact: Fraction) -> Cost:
-    """An integer where that is exact, and otherwise the nearest float."""
-    return int(exact) if exact.denominator == 1 else float(exact)
-
-
 def check_count(what: str, count: object, least: int = 0) -> None:
     """Refuse anything but a whole number from `least` up."""
     if not isinstance(count, numbers.Integral) or int(count) < least:
         raise InputError(f"{what} must be a whole number from {least} up, not {count!r}")
-
-
-def _exact_cost(name: str, written: object) -> Fraction:
-    """A cost as it is written, so that 0.1 is a tenth."""
-    try:
-        if isinstance(written, Fraction) or abs(Decimal(str(written)).adjusted()) <= 100:
-            cost = Fraction(str(written))
-            if cost >= 0:
-                return cost
-    except (ValueError, ArithmeticError):
-        pass
-    raise InputError(
-        f"the cost of {name!r} must be 0 or a number from 1e-100 to 1e100, not {written!r}"
-    )

@@ -1,27 +1,22 @@
 """Tables from delimited text, as spreadsheets, R and people save it."""
 
 import csv
-import gzip
 import io
 import itertools
 import os
 import re
-import sys
-import zlib
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 
 from boolrough.coding import MISSING, NUMBER
 from boolrough.errors import InputError
+from boolrough.files import read_text
 from boolrough.table import Default, Table, numbered_names
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 DELIMITERS = "\t;,| "  # in order of preference; a space stands for any run of blanks
 SAMPLE = 50  # lines that show the layout
 ROW_NAMES = "row"  # what a first column without a name is called
@@ -94,38 +89,8 @@ def read_table(
     if options.get("decimal") is None:
         options["decimal"] = ".," if layout.delimiter in ";\t" else "."
     table = Table(frame, decision, **options)
-    table.notes = tuple(notes)
+    table.notes, table.header = tuple(notes), header
     return table
-
-
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    """A file's bytes, unpacked if its name ends in `.gz`."""
-    name = os.fspath(path)
-    try:
-        raw = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-        return gzip.decompress(raw) if name.lower().endswith(".gz") else raw
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(
-            f"cannot read {name!r}: {getattr(error, 'strerror', 0) or error}"
-        ) from error
-
-
-def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> tuple[str, str]:
-    """A file's text, and the encoding that it was read in."""
-    raw, name = read_bytes(path), os.fspath(path)
-    if encoding is None:
-        match = charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS, threshold=1).best()
-        if match is None:
-            raise InputError(f"{name!r} is not text in a common encoding; name one with --encoding")
-        text, encoding = str(match), match.encoding
-    else:
-        try:
-            text = raw.decode(encoding)
-        except (LookupError, UnicodeError) as error:
-            raise InputError(f"cannot read {name!r} as {encoding}: {error}") from error
-    if "\0" in text:
-        raise InputError(f"{name!r} is not a text file in {encoding}: it holds zero bytes")
-    return text.removeprefix("\ufeff"), encoding
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Unpack
 
+from boolrough.costs import Cost
 from boolrough.errors import InputError
 from boolrough.model import Model
-from boolrough.question import Cost, Question, RunOptions, SearchOptions, pose
+from boolrough.question import Question, RunOptions, SearchOptions, pose
 from boolrough.witness import Witness, telling_pair, witness
 from boolrough_solvers import bits, solve
 from boolrough_solvers.budget import StoppedError, StopReason

@@ -73,12 +73,13 @@ class Table:
         gaps = frozenset(["", *(str(text).strip() for text in as_list(missing))])
         self.policy = Policy(gaps, case, decimal)
         self.notes: tuple[str, ...] = ()  # what a reader had to assume
+        self.header: bool | None = None  # what a reader was told about the first row
         cells = columns_of(data)
         self.rows = len(next(iter(cells.values())))
         if not self.rows:
             raise InputError("the table has no rows")
 
-        ignored = {find(name, cells) for name in as_list(ignore)}
+        self.ignored = ignored = {find(name, cells) for name in as_list(ignore)}
         self.id = None if id is None else find(id, cells)
         self._ids = None if self.id is None else _row_names(self.id, cells[self.id])
         kept = [name for name in cells if name not in ignored and name != self.id]
@@ -126,6 +127,19 @@ class Table:
         """The attributes that are different in every row, so that each suffices alone."""
         return tuple(column.name for column in self.columns if len(column.values) == self.rows > 2)
 
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The arguments with which `read_table` gives this table again."""
+        return {
+            "decision": self.decision.name if self.decision else None,
+            "id": self.id,
+            "ignore": sorted(self.ignored),
+            "missing": sorted(self.policy.missing),
+            "case": self.policy.case,
+            "decimal": self.policy.decimal_marks,
+            "header": self.header,
+        }
+
     def positions(self, names: Names) -> list[int]:
         """Where the named attributes stand among the attributes, ascending."""
         found = set()
@@ -152,11 +166,9 @@ class Table:
         raise InputError(f"there is no row {name!r}")
 
     def to_frame(self) -> pd.DataFrame:
-        """The values as they were read, the decision last, indexed by row name."""
+        """The table as it is understood, with the decision last, indexed by row name."""
         columns = [*self.columns, self.decision] if self.decision else self.columns
-        cells = {
-            column.name: pd.Series(column.values).array.take(column.codes) for column in columns
-        }
+        cells = {column.name: column.to_array() for column in columns}
         return pd.DataFrame(cells, pd.Index(self._ids or range(1, self.rows + 1), name=self.id))
 
     @cached_property

@@ -6,11 +6,12 @@ from enum import StrEnum
 from typing import Any, Unpack
 
 from boolrough.checking import Confusion, confusion, needs
+from boolrough.costs import Cost
 from boolrough.errors import InputError, some
 from boolrough.model import Model
-from boolrough.question import Cost, Question, SearchOptions, pose
+from boolrough.question import Question, SearchOptions, pose
 from boolrough.reduction import MinimumReduct, check_feasible, named
-from boolrough.table import Names
+from boolrough.table import Names, Table
 from boolrough.witness import Witness, witness
 from boolrough_solvers import bits, solve
 from boolrough_solvers.budget import StopReason
@@ -38,6 +39,10 @@ class Claim:
     def removable(self) -> list[int]:
         """The attributes that can be dropped, one at a time."""
         return [position for position, need in self.needs.items() if not need]
+
+    def witness(self, table: Table) -> Witness | None:
+        """Two rows that the set confuses, with their values on it."""
+        return self.confusion and witness(table, self.confusion.rows, bits.members(self.chosen))
 
     def verdict(self, question: Question, lower_bound: int) -> Verdict:
         """The verdict, given what every reduct is proved to cost."""
@@ -114,7 +119,6 @@ def verify(table: Any, attributes: Names, **options: Unpack[SearchOptions]) -> V
         known = repair.chosen if repair else claim.chosen
         best = solve.minimum(problem, question.engine, question.budget, known)
     results = [named(question, solution) for solution in (best, repair) if solution]
-    confused = claim.confusion
     return Verification(
         verdict=claim.verdict(question, best.lower_bound),
         attributes=question.names(claim.chosen),
@@ -123,8 +127,8 @@ def verify(table: Any, attributes: Names, **options: Unpack[SearchOptions]) -> V
         gap=claim.gap(question, best),
         stopped=results[0].stopped or results[-1].stopped,
         model=question.model,
-        witness=witness(table, confused.rows, bits.members(claim.chosen)) if confused else None,
-        affected=confused.affected if confused else 0,
+        witness=claim.witness(table),
+        affected=claim.confusion.affected if claim.confusion else 0,
         repair=results[1] if repair else None,
         removable=table.names(claim.removable),
         needs={

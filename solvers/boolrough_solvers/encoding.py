@@ -3,10 +3,14 @@
 With equal costs this is the totalizer of Bailleux and Boufkhad (2003). Otherwise it is the dynamic
 polynomial watchdog of Paxian, Reimer and Becker (2018): one totalizer for each binary digit of the
 costs, whose every second output carries into the next.
+
+Certificates hold proofs about these very clauses. To change them is to change that file format.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+
+from boolrough_solvers import bits
 
 
 class CostLimit:
@@ -61,3 +65,14 @@ class CostLimit:
     def _new_variables(self, count: int) -> list[int]:
         self.top += count
         return list(range(self.top - count + 1, self.top + 1))
+
+
+def cheaper_than(
+    cost: int, costs: Sequence[int], required: int, forbidden: int
+) -> tuple[list[list[int]], int]:
+    """Clauses that say "an allowed set that costs less than `cost`", and their last variable."""
+    if cost == 0:
+        return [[1], [-1]], len(costs)  # nothing costs less than nothing
+    limit = CostLimit(dict(enumerate(costs, start=1)), cost - 1, len(costs))
+    units = [*bits.literals(required), *(-literal for literal in bits.literals(forbidden))]
+    return [[literal] for literal in units + limit.at_most(cost - 1)] + limit.clauses, limit.top

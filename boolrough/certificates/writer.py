@@ -1,0 +1,122 @@
+"""Make the certificate that a reduct is a minimum one."""
+
+from typing import Any, Unpack
+
+from boolrough.certificates.checker import formula_of, sha256
+from boolrough.certificates.document import Certificate, describe
+from boolrough.errors import IncompleteError, InputError, some
+from boolrough.question import Question, SearchOptions, check_count, pose
+from boolrough.reduction import check_feasible
+from boolrough.table import Names
+from boolrough.verification import examine
+from boolrough.witness import telling_pair
+from boolrough_solvers import bits, solve
+from boolrough_solvers.budget import StoppedError
+
+PROOF_LIMIT = 200_000
+
+
+def certify(
+    table: Any,
+    attributes: Names | None = None,
+    *,
+    proof_limit: int = PROOF_LIMIT,
+    **options: Unpack[SearchOptions],
+) -> Certificate:
+    """Prove, in a form that `check` and outside tools can follow, that a reduct is a minimum one.
+
+    Parameters
+    ----------
+    attributes
+        The reduct. By default one is searched for.
+    proof_limit
+        The most SAT conflicts, and so lemmas, to spend on the proof.
+    **options
+        As for `minimum_reduct`.
+
+    Raises
+    ------
+    IncompleteError
+        If the proof limit or the time limit is reached. There is no partial certificate.
+    InputError
+        If `attributes` is not a minimum reduct.
+
+    Examples
+    --------
+    >>> from boolrough import check
+    >>> table = {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "d": [0, 1, 1, 0]}
+    >>> certificate = certify(table)
+    >>> certificate.reduct, check(table, certificate).valid
+    (['a', 'b'], True)
+    """
+    from boolrough_solvers.refutation import CheaperSetError, ProofLimitError
+
+    check_count("the proof limit", proof_limit)
+    question = pose(table, **options)
+    with question.running(), question.all_or_nothing("the certificate was complete"):
+        chosen = _reduct(question, attributes)
+        try:
+            return question.budget.run(lambda: _certificate(question, chosen, proof_limit))
+        except CheaperSetError as cheaper:
+            names = some(question.names(cheaper.args[0]), 50)
+            raise InputError(f"this is not a minimum reduct: {names} will do for less") from None
+        except ProofLimitError:
+            raise IncompleteError(
+                f"the proof needs more than {proof_limit:,} steps, so there is no certificate; "
+                "raise --proof-limit to go on"
+            ) from None
+
+
+def _reduct(question: Question, attributes: Names | None) -> int:
+    check_feasible(question)
+    if attributes is None:
+        best = solve.minimum(question.problem, question.engine, question.budget)
+        if question.budget.reason:
+            raise StoppedError
+        return best.chosen
+    claim = examine(question, bits.mask_of(question.model.table.positions(attributes)))
+    if claim.confusion or claim.removable:
+        raise InputError("these attributes are not a reduct; verify says why")
+    return claim.chosen
+
+
+def _certificate(question: Question, chosen: int, proof_limit: int) -> Certificate:
+    from boolrough_solvers.refutation import fewest_clauses, hard_clauses, prove
+
+    model, problem, budget = question.model, question.problem, question.budget
+    cost, everything = problem.cost(chosen), bits.everything(len(problem.costs))
+    rows_of = {}
+    for clause in hard_clauses(problem, cost, proof_limit, budget):
+        budget.check()
+        if confused := question.source.confused_rows(everything ^ clause):
+            rows_of[model.clause(*confused)] = confused
+    clauses = fewest_clauses(problem, cost, list(rows_of), budget)
+    formula, text = formula_of(clauses, cost, problem.costs, problem.required, problem.forbidden)
+    prices = (cost * question.unit for cost in problem.costs)
+    return Certificate(
+        reduct=list(question.names(chosen)),
+        size=chosen.bit_count(),
+        cost=str(cost * question.unit),
+        model={
+            "relation": model.relation.name,
+            "preserve": model.criterion.name,
+            "require": list(question.names(problem.required)),
+            "forbid": list(question.names(problem.forbidden)),
+        },
+        costs={
+            name: str(price)
+            for name, price in zip(model.table.attributes, prices, strict=True)
+            if price != 1
+        },
+        table=describe(model.table),
+        reading=model.table.reading,
+        clauses=[
+            {
+                "rows": sorted(row + 1 for row in telling_pair(model, rows_of[clause])),
+                "attributes": list(question.names(clause)),
+            }
+            for clause in clauses
+        ],
+        formula_sha256=sha256(text),
+        proof=prove(formula, proof_limit, budget),
+    )

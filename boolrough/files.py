@@ -1,0 +1,129 @@
+"""Reading and writing whole files: text, JSON, and the versioned documents that users keep."""
+
+import gzip
+import json
+import os
+import secrets
+import shutil
+import sys
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from boolrough.errors import InputError
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    """A file's bytes, unpacked if its name ends in `.gz`."""
+    name = os.fspath(path)
+    try:
+        raw = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+        return gzip.decompress(raw) if name.lower().endswith(".gz") else raw
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"cannot read {name!r}: {getattr(error, 'strerror', 0) or error}"
+        ) from error
+
+
+def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> tuple[str, str]:
+    """A file's text, and the encoding that it was read in."""
+    raw, name = read_bytes(path), os.fspath(path)
+    if encoding is None:
+        match = charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS, threshold=1).best()
+        if match is None:
+            raise InputError(f"{name!r} is not text in a common encoding; name one with --encoding")
+        text, encoding = str(match), match.encoding
+    else:
+        try:
+            text = raw.decode(encoding)
+        except (LookupError, UnicodeError) as error:
+            raise InputError(f"cannot read {name!r} as {encoding}: {error}") from error
+    if "\0" in text:
+        raise InputError(f"{name!r} is not a text file in {encoding}: it holds zero bytes")
+    return text.removeprefix("\ufeff"), encoding
+
+
+def write_whole(
+    path: str | os.PathLike[str], lines: Iterable[str], *, make_folder: bool = False
+) -> None:
+    """Write lines in UTF-8. The file appears whole or not at all, and an old one stays till then."""
+    target = Path(os.path.realpath(path))
+    is_device = Path(path).exists() and not Path(path).is_file()
+    draft = Path(path) if is_device else target.with_name(f".boolrough-{secrets.token_hex(6)}")
+    try:
+        if make_folder:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if not is_device and target.exists():
+                shutil.copymode(target, draft)
+            file.writelines(line + "\n" for line in lines)
+        if not is_device:
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {os.fspath(path)!r}: {error.strerror}") from error
+    finally:
+        if not is_device and draft.exists():
+            draft.unlink()
+
+
+def json_lines(fields: Mapping[str, Any]) -> Iterator[str]:
+    """A JSON object with a field on each line, written as it comes.
+
+    An iterator becomes a list with an item on each line. A function is called when its turn comes.
+    """
+    encode = json.JSONEncoder(default=str, allow_nan=False).encode
+    yield "{"
+    for number, (key, field) in enumerate(fields.items(), start=1):
+        value, comma = field() if callable(field) else field, "," * (number < len(fields))
+        if not isinstance(value, Iterator):
+            yield f"  {encode(key)}: {encode(value)}{comma}"
+            continue
+        line = f"  {encode(key)}: ["
+        for place, item in enumerate(value):
+            yield line + "," * (place > 0)
+            line = f"    {encode(item)}"
+        yield line
+        yield f"  ]{comma}"
+    yield "}"
+
+
+def load_document(
+    path: str | os.PathLike[str], format: str, version: int, shape: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The fields of a JSON file that boolrough wrote, once they are seen to have the right types."""
+    name, raw = os.fspath(path), read_bytes(path)
+    try:
+        fields = json.loads(raw)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name!r} is not a whole JSON file: {error}") from error
+    if not isinstance(fields, dict) or fields.get("format") != format:
+        raise InputError(f"{name!r} is not a {format} file")
+    if fields.get("version") != version:
+        raise InputError(
+            f"{name!r} is of version {fields.get('version')!r}, and this boolrough reads "
+            f"version {version}; a newer boolrough may read it"
+        )
+    checked: dict[str, Any] = _of_shape(fields, shape, f"{name!r} is damaged: its ")
+    return checked
+
+
+def dimacs_line(literals: Iterable[int]) -> str:
+    """A clause as DIMACS writes it."""
+    return " ".join(map(str, [*literals, 0]))
+
+
+def _of_shape(value: Any, shape: Any, where: str) -> Any:
+    """`[shape]` is a list, `{str: shape}` a mapping, any other dictionary a record."""
+    if not isinstance(value, type(shape) if isinstance(shape, list | dict) else shape):
+        raise InputError(f"{where}is missing or of the wrong type")
+    if isinstance(shape, list):
+        return [_of_shape(item, shape[0], where) for item in value]
+    if isinstance(shape, dict):
+        shapes = dict.fromkeys(value, shape[str]) if str in shape else shape
+        return {key: _of_shape(value.get(key), shapes[key], f"{where}{key!r} ") for key in shapes}
+    return value
