@@ -61,9 +61,8 @@ class Shares(NamedTuple):
     def per_block(self, combine: np.ufunc) -> NDArray[np.intp]:
         """For each entry, the counts of its block combined: their maximum, say."""
         is_start = np.diff(self.block, prepend=-1) != 0
-        return np.asarray(combine.reduceat(self.rows, np.flatnonzero(is_start)))[
-            is_start.cumsum() - 1
-        ]
+        combined: NDArray[np.intp] = combine.reduceat(self.rows, np.flatnonzero(is_start))
+        return combined[is_start.cumsum() - 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,4 +101,5 @@ class Census:
         """Whether each block has a row of the matching class."""
         span = int(self.decisions.max()) + 1
         present = self.mixed.block * span + self.mixed.decision
-        return (self.first_decision[block] == decision) | np.isin(block * span + decision, present)
+        is_first: NDArray[np.bool_] = self.first_decision[block] == decision
+        return is_first | np.isin(block * span + decision, present)

@@ -54,7 +54,7 @@ def positions_of(table: Table, candidate: Any, base: int | None) -> list[int]:
     if hasattr(candidate, "get_support"):
         return _selected(table, candidate)
     if isinstance(candidate, str):
-        candidate = _split(table, candidate)
+        candidate = names_in(table, candidate)
     items = as_list(getattr(candidate, "attributes", candidate))
     if items and all(isinstance(item, bool | np.bool_) for item in items):
         if len(items) != len(table.attributes):
@@ -78,7 +78,7 @@ def _selected(table: Table, selector: Any) -> list[int]:
     return positions_of(table, flags, None) if names is None else table.positions(names[flags])
 
 
-def _split(table: Table, line: str) -> list[str]:
+def names_in(table: Table, line: str) -> list[str]:
     """The names in `a, b`, `{a b}`, `a;b` and the like."""
     if line in table.attributes:
         return [line]

@@ -80,7 +80,7 @@ class TableClauses:
             yield clauses
 
     def _confused(self, candidate: int, most: int) -> tuple[BitSets, Pairs]:
-        """Some pairs of blocks that agree on the candidate and differ in label, and their clauses."""
+        """Some pairs of blocks that the candidate should tell apart, after their clauses."""
         chosen = bits.to_flags(
             bits.pack([candidate], bits.words_for(self.variables)), self.variables
         )

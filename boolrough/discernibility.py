@@ -71,7 +71,7 @@ class DiscernibilityMatrix:
 
 @dataclass(frozen=True)
 class DiscernibilityFunction:
-    """A conjunction of clauses, none absorbed by another, whose prime implicants are the reducts."""
+    """The clauses left after absorption. The prime implicants are the reducts."""
 
     attributes: tuple[str, ...]
     masks: tuple[int, ...]  # the clauses, with bit `i` for attribute `i`

@@ -51,7 +51,7 @@ def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> tupl
 def write_whole(
     path: str | os.PathLike[str], lines: Iterable[str], *, make_folder: bool = False
 ) -> None:
-    """Write lines in UTF-8. The file appears whole or not at all, and an old one stays till then."""
+    """Write lines in UTF-8. The file appears whole or not at all; an old one stays till then."""
     target = Path(os.path.realpath(path))
     is_device = Path(path).exists() and not Path(path).is_file()
     draft = Path(path) if is_device else target.with_name(f".boolrough-{secrets.token_hex(6)}")
@@ -64,6 +64,8 @@ def write_whole(
             file.writelines(line + "\n" for line in lines)
         if not is_device:
             draft.replace(target)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise InputError(f"cannot write {os.fspath(path)!r}: {error.strerror}") from error
     finally:
@@ -95,7 +97,7 @@ def json_lines(fields: Mapping[str, Any]) -> Iterator[str]:
 def load_document(
     path: str | os.PathLike[str], format: str, version: int, shape: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """The fields of a JSON file that boolrough wrote, once they are seen to have the right types."""
+    """The fields of a JSON file that boolrough wrote, if they have the right types."""
     name, raw = os.fspath(path), read_bytes(path)
     try:
         fields = json.loads(raw)
@@ -119,7 +121,8 @@ def dimacs_line(literals: Iterable[int]) -> str:
 
 def _of_shape(value: Any, shape: Any, where: str) -> Any:
     """`[shape]` is a list, `{str: shape}` a mapping, any other dictionary a record."""
-    if not isinstance(value, type(shape) if isinstance(shape, list | dict) else shape):
+    expected: Any = type(shape) if isinstance(shape, list | dict) else shape
+    if not isinstance(value, expected):
         raise InputError(f"{where}is missing or of the wrong type")
     if isinstance(shape, list):
         return [_of_shape(item, shape[0], where) for item in value]

@@ -25,7 +25,7 @@ def johnson(question: Question, seed: int) -> list[int]:
     """Johnson's greedy cover (1974): take the attribute in the most matrix entries not yet met.
 
     The entries are those of all pairs of rows with different labels, counted without being built.
-    The result suffices, and is within a logarithmic factor of the minimum, but may be a superreduct.
+    The result suffices and is within a logarithmic factor of the minimum. It may be a superreduct.
     """
 
     def unmet_entries(census: Census) -> float:

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from boolrough.coding import MISSING, NUMBER
+from boolrough.coding import NUMBER
 from boolrough.errors import InputError
 from boolrough.files import read_text
 from boolrough.table import Default, Table, numbered_names
+from boolrough.text import counted
 
 DELIMITERS = "\t;,| "  # in order of preference; a space stands for any run of blanks
 SAMPLE = 50  # lines that show the layout
@@ -93,9 +94,13 @@ def read_table(
     return table
 
 
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(r"[^\r\n]*+(?:\r\n|[\r\n])|[^\r\n]+", text))
+
+
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each record with the line on which it ends."""
-    lines = (line.group() for line in re.finditer(r"[^\r\n]*(?:\r\n|[\r\n])|[^\r\n]+", text))
+    lines = _lines(text)
     if delimiter == " ":
         lines = (line.strip().replace("\t", " ") for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -107,101 +112,127 @@ def _filled(record: list[str]) -> int:
 
 
 def _layout(text: str, delimiter: str | None) -> Layout:
-    """The delimiter that gives the most rows of one width, and where those rows start."""
+    """The delimiter that gives the most records of one width, and where those start."""
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
         raise InputError(f"the delimiter must be one character, and no quote, not {delimiter!r}")
-    choices = []
+    if declared := re.match(r'"?sep=(.)"?[\r\n]', text):  # Excel's own first line
+        delimiter = delimiter or declared[1]
+    best = None
     for mark in delimiter or [mark for mark in DELIMITERS if mark in text[:1_000_000]] or ",":
         records = [record for _, record in itertools.islice(_records(text, mark), SAMPLE)]
         widths = Counter(len(record) for record in records if _filled(record))
         if not widths:
-            raise InputError("the file is empty")
+            continue
         width = max(widths, key=lambda width: (width > 1 and widths[width], width))
         share = widths[width] / widths.total() * (width > 1)
-        choices.append((share > 0.5 and mark != " ", share, mark, width, records))
-    _, _, delimiter, width, records = max(choices, key=lambda choice: choice[:2])
-    # A title fills one cell, or lies above an empty row and is narrower than the table.
-    fullest = max(map(_filled, records))
-    titles = 0
-    for at, record in enumerate(records):
-        if _filled(record) > 1 and (len(record) >= width - 1 and 2 * _filled(record) > fullest):
-            break
-        if len(record) == width and record[-1].strip():
-            break
-        if not _filled(record) or (titles == at and _filled(record) == 1):
+        score = (share > 0.5 and mark != " ", share)  # spaces split values too, so they come last
+        if best is None or score > best[0]:
+            best = score, mark, width, records
+    if best is None:
+        raise InputError("the file is empty")
+    _, delimiter, width, records = best
+    titles = _count_titles(records, width)
+    return Layout(delimiter, titles, width, records[titles])
+
+
+def _count_titles(records: list[list[str]], width: int) -> int:
+    """The leading records that are comments, hold one cell, or are narrow and above a blank one."""
+    titles, fullest = 0, max(map(_filled, records))
+    for at, record in enumerate(records[:-1]):
+        is_comment = "".join(record[:1]).startswith("#") and len(record) != width
+        is_lone = _filled(record) == 1 < fullest and not "".join(record[1:]).strip()
+        if not _filled(record) or (at == titles and (is_comment or is_lone)):
             titles = at + 1
-    return Layout(delimiter, titles, width, records[titles] if titles < len(records) else [])
+        elif 2 * _filled(record) > fullest or at > titles + 5:
+            break
+    return titles
 
 
 def _cells(text: str, layout: Layout, has_header: bool) -> pd.DataFrame:
     """The table's cells as text, without blank rows and columns. A missing name is empty."""
-    delimiter, titles, width, head = layout
-    names = [name.strip() for name in head] if has_header else numbered_names(width)
-    above = list(itertools.islice(_records(text, delimiter), titles + has_header))
-    skipped_lines = above[-1][0] if above else 0
-    body = (
-        re.split(r"\r\n|[\r\n]", text, maxsplit=skipped_lines)[skipped_lines:] if above else [text]
+    frame, width = _body(text, layout, layout.titles + has_header), layout.width
+    blank = _rows_like(frame, [""] * width)
+    if len(blank) == len(frame):
+        raise InputError("the table has no rows")
+    frame = frame.drop(index=blank) if blank else frame
+    if has_header and len(layout.head) == width > 2 and (again := _rows_like(frame, layout.head)):
+        if not _is_data(frame.set_axis(layout.head, axis="columns").drop(index=frame.index[again])):
+            raise InputError(f"row {again[0] + 1} repeats the header")
+    names = [name.strip() for name in layout.head] if has_header else []
+    if len(names) == width - 1 and _has_values(frame[width - 1]) and frame[0].is_unique:
+        names = ["", *names]  # R gives its row names no place in the header
+    used = [at for at in range(width) if any(names[at : at + 1]) or _has_values(frame[at])]
+    if has_header and (any(names[width:]) or used[-1] >= len(names)):
+        raise InputError(f"the header has {len(names)} names, but the rows have {width} fields")
+    if not has_header:
+        used = list(range(used[-1] + 1))
+    frame = frame[used] if len(used) < width else frame
+    frame.columns = pd.Index(
+        [names[at] for at in used] if has_header else numbered_names(len(used))
     )
+    return frame
+
+
+def _body(text: str, layout: Layout, skipped: int) -> pd.DataFrame:
+    """The records after the first `skipped`, all of the table's width."""
+    above = [0, *(line for line, _ in itertools.islice(_records(text, layout.delimiter), skipped))]
+    start = sum(map(len, itertools.islice(_lines(text), above[-1])))
+
+    def check_widths() -> None:
+        for line, record in _records(text, layout.delimiter):
+            if line > above[-1] and len(record) != layout.width and _filled(record):
+                raise InputError(
+                    f"line {line} has {counted(len(record), 'field')}, not {layout.width}"
+                )
+
     try:
         frame = pd.read_csv(
-            io.BytesIO("".join(body).encode()),
-            sep=r"\s+" if delimiter == " " else delimiter,
-            header=None,
+            io.BytesIO(text[start:].encode()),
+            sep=r"\s+" if layout.delimiter == " " else layout.delimiter,
+            names=range(layout.width),
             dtype=object,
             na_filter=False,
             skipinitialspace=True,
         )
-    except pd.errors.EmptyDataError:
-        raise InputError("the table has no rows") from None
     except pd.errors.ParserError:
-        _check_widths(text, layout, skipped_lines)
+        check_widths()
         raise
-    if frame.shape[1] != width or (frame.iloc[:, -1].to_numpy() == "").any():
-        _check_widths(text, layout, skipped_lines)  # pandas pads short rows silently
-    blank = np.arange(len(frame))
-    for _, column in frame.items():
-        blank = blank[column.to_numpy()[blank] == ""]
-        if not len(blank):
+    # pandas pads short rows, and takes the first cells of long ones for an index.
+    if not isinstance(frame.index, pd.RangeIndex) or "" in np.asarray(frame.iloc[:, -1].array):
+        check_widths()
+    return frame.reset_index(drop=True)
+
+
+def _rows_like(frame: pd.DataFrame, record: list[str]) -> list[int]:
+    """The rows that hold exactly these cells."""
+    rows = np.arange(len(frame))
+    for (_, column), cell in zip(frame.items(), record, strict=True):
+        rows = rows[np.asarray(column.array)[rows] == cell]
+        if not len(rows):
             break
-    frame = frame.drop(index=blank) if len(blank) else frame
-    if len(names) == width - 1 and (frame.iloc[:, -1] != "").any():
-        if not frame[0].is_unique:
-            raise InputError(f"the header has {len(names)} names, but the rows have {width} fields")
-        names = ["", *names]  # R gives its row names no place in the header
-    names += [""] * (width - len(names))
-    if any(names[width:]) or frame.shape[1] != width:
-        raise InputError(f"the header has {len(names)} names, but the rows have {width} fields")
-    unnamed = [at for at in range(width) if not names[at] or not has_header]
-    empty = {at for at in unnamed if (frame[at].to_numpy() == "").all()}
-    frame = frame.drop(columns=list(empty)) if empty else frame
-    if frame.empty:
-        raise InputError("the table has no rows")
-    frame.columns = pd.Index([name for at, name in enumerate(names[:width]) if at not in empty])
-    return frame
+    return [int(row) for row in rows]
 
 
-def _check_widths(text: str, layout: Layout, skipped_lines: int) -> None:
-    for line, record in _records(text, layout.delimiter):
-        if line > skipped_lines and len(record) != layout.width and _filled(record):
-            raise InputError(f"line {line} has {len(record)} fields, not {layout.width}")
+def _has_values(column: "pd.Series[Any]") -> bool:
+    return any(cell.strip() for cell in column.array)
 
 
 def _is_data(frame: pd.DataFrame) -> bool:
-    """Whether the names are like the cells below them: numbers over numbers, words that recur."""
+    """Whether the names are like the cells below them: numbers over numbers, words that recur.
+
+    The last name must be, as `class` over numbered attributes is a header. So are 0, 1, 2, ...
+    """
     names = [str(name) for name in frame.columns]
-    if all(name.isdecimal() for name in names) and all(
-        int(later) == int(earlier) + 1 for earlier, later in itertools.pairwise(names)
-    ):
-        return False  # columns numbered by position or year
-    like_cells = 0
-    for seen, (name, (_, column)) in enumerate(zip(names, frame.items(), strict=True), start=1):
-        cells = {cell.strip() for cell in column.to_numpy()[:1000]}
-        is_number = NUMBER.fullmatch(name.replace(",", ".")) and seen < len(names)
-        like_cells += bool(name and (name in cells or name in MISSING or is_number))
-        if seen == len(names) and not like_cells * (
-            name in cells or NUMBER.fullmatch(name) is not None
-        ):
-            return like_cells > 0.8 * seen and len(set(names)) < len(names)
-        if seen - like_cells > len(names) / 3:
+    if all(re.fullmatch("[0-9]{1,9}", name) for name in names):
+        steps = {int(later) - int(earlier) for earlier, later in itertools.pairwise(names)}
+        if steps == {1}:
             return False
-    return True
+
+    def is_like_cells(at: int) -> bool:
+        cells = {cell.strip() for cell in np.asarray(frame.iloc[:1000, at].array)}
+        return (
+            names[at] in cells - {""} or NUMBER.fullmatch(names[at].replace(",", ".")) is not None
+        )
+
+    sample = range(len(names))[-30:]
+    return is_like_cells(sample[-1]) and 2 * sum(map(is_like_cells, sample)) > len(sample)

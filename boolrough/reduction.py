@@ -6,7 +6,7 @@ the fewest attributes, or the least cost. The *core* is what all reducts share.
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Unpack
 
@@ -44,6 +44,8 @@ class MinimumReduct:
     core: tuple[str, ...] | None
     redundant: tuple[str, ...] | None  # required attributes that the reduct could do without
     minimal: bool
+    weighted: bool  # whether any attribute's cost is not 1
+    constrained: bool  # whether any attribute is required or forbidden
     stopped: StopReason | None
     model: Model
     witness: Witness | None = None  # if infeasible: two rows that only forbidden attributes discern
@@ -106,7 +108,16 @@ def minimum_reduct(table: Any, **options: Unpack[SearchOptions]) -> MinimumReduc
     """
     question = pose(table, **options)
     with question.running():
-        return solve_minimum(question)
+        blocked = infeasibility(question)
+        if not blocked:
+            return named(
+                question, solve.minimum(question.problem, question.engine, question.budget)
+            )
+        core = None
+        with suppress(StoppedError):
+            core = sum(solve.core(question.source, question.budget))
+    nothing = named(question, Solution(0, False, 0, core, None, question.engine))
+    return replace(nothing, cost=None, lower_bound=None, status=Status.INFEASIBLE, witness=blocked)
 
 
 def core(table: Any, **options: Unpack[RunOptions]) -> Core:
@@ -129,19 +140,10 @@ def core(table: Any, **options: Unpack[RunOptions]) -> Core:
     return Core(tuple(witnesses), witnesses, question.budget.reason, question.model)
 
 
-def solve_minimum(question: Question) -> MinimumReduct:
-    """Answer a question whose budget is running."""
-    if blocked := infeasibility(question):
-        return MinimumReduct(
-            (), None, None, Status.INFEASIBLE, question.engine, None, None, False, None,
-            question.model, blocked,
-        )  # fmt: skip
-    return named(question, solve.minimum(question.problem, question.engine, question.budget))
-
-
 def named(question: Question, solution: Solution) -> MinimumReduct:
     """A solver's solution in the user's terms."""
-    cost = question.problem.cost(solution.chosen)
+    problem = question.problem
+    cost = problem.cost(solution.chosen)
     is_optimal = solution.minimal and solution.lower_bound == cost
     is_whole = is_optimal and solution.core is not None
     return MinimumReduct(
@@ -153,6 +155,8 @@ def named(question: Question, solution: Solution) -> MinimumReduct:
         core=None if solution.core is None else question.names(solution.core),
         redundant=None if solution.redundant is None else question.names(solution.redundant),
         minimal=solution.minimal,
+        weighted=question.unit != 1 or set(problem.costs) != {1},
+        constrained=bool(problem.required or problem.forbidden),
         stopped=None if is_whole else question.budget.reason,
         model=question.model,
     )

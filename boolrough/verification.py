@@ -42,7 +42,9 @@ class Claim:
 
     def witness(self, table: Table) -> Witness | None:
         """Two rows that the set confuses, with their values on it."""
-        return self.confusion and witness(table, self.confusion.rows, bits.members(self.chosen))
+        if not self.confusion:
+            return None
+        return witness(table, self.confusion.rows, bits.members(self.chosen))
 
     def verdict(self, question: Question, lower_bound: int) -> Verdict:
         """The verdict, given what every reduct is proved to cost."""
@@ -113,9 +115,14 @@ def verify(table: Any, attributes: Names, **options: Unpack[SearchOptions]) -> V
     with question.running():
         check_feasible(question)
         if claim.confusion or claim.removable:
-            inside = bits.everything(len(problem.costs)) & ~claim.chosen
-            change = {"required": claim.chosen} if claim.confusion else {"forbidden": inside}
-            repair = solve.minimum(replace(problem, **change), question.engine, question.budget)
+            outside = bits.everything(len(problem.costs)) & ~claim.chosen
+            around, inside = (
+                replace(problem, required=claim.chosen),
+                replace(problem, forbidden=outside),
+            )
+            repair = solve.minimum(
+                around if claim.confusion else inside, question.engine, question.budget
+            )
         known = repair.chosen if repair else claim.chosen
         best = solve.minimum(problem, question.engine, question.budget, known)
     results = [named(question, solution) for solution in (best, repair) if solution]

@@ -23,6 +23,8 @@ from boolrough.table import Table
 from boolrough_solvers import bits
 from boolrough_solvers.encoding import cheaper_than
 
+UNPACKED = ("formula.cnf", "proof.drup")
+
 
 @dataclass(frozen=True)
 class Check:
@@ -45,8 +47,9 @@ class Check:
         """Write `formula.cnf` and `proof.drup` for an outside checker."""
         if not self.formula:
             raise InputError(f"there is no formula to unpack: {self.reason}")
-        write_whole(Path(folder, "formula.cnf"), [self.formula.rstrip()], make_folder=True)
-        write_whole(Path(folder, "proof.drup"), self.certificate.proof)
+        contents = self.formula.splitlines(), self.certificate.proof
+        for name, lines in zip(UNPACKED, contents, strict=True):
+            write_whole(Path(folder, name), lines, make_folder=True)
 
 
 def check(table: Any, certificate: Certificate | str | os.PathLike[str]) -> Check:

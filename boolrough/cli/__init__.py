@@ -1,0 +1,49 @@
+"""The `boolrough` command, a thin shell over the library.
+
+`commands` and `options` declare it and import nothing heavy. `session` runs one command, and the
+`*_reports` modules put each kind of result into words and JSON.
+"""
+
+import os
+import sys
+import threading
+
+import click
+
+from boolrough.cli.commands import boolrough
+from boolrough.cli.exits import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, STOPPED
+from boolrough.errors import BoolroughError, IncompleteError
+from boolrough.text import printable
+
+
+def main() -> None:
+    """Run the command, and exit with its status."""
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(PIPE_CLOSED)
+    if threading.active_count() > 1:
+        os._exit(status)  # a stopped run has left a compiler behind; do not wait for it
+    sys.exit(status)
+
+
+def run(arguments: list[str]) -> int:
+    """Run the command, and return its exit status."""
+    try:
+        with boolrough.make_context("boolrough", list(arguments)) as context:
+            return int(boolrough.invoke(context))
+    except click.exceptions.Exit as end:
+        return end.exit_code
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except BoolroughError as error:
+        click.echo(f"Error: {printable(str(error))}", err=True)
+        return STOPPED if isinstance(error, IncompleteError) else BAD_INPUT
+    except MemoryError:
+        click.echo("Error: there is not enough memory for this table", err=True)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        click.echo("Interrupted.", err=True)
+        return INTERRUPTED

@@ -55,7 +55,7 @@ def _absorb(ordered: BitSets) -> Generator[int, None, BitSets]:
         shortest, ordered = np.split(ordered, [np.count_nonzero(lengths == lengths[0])])
         kept.append(shortest)
         if shortest.size * len(ordered) <= FEW_TESTS:
-            ordered = ordered[(shortest & ~ordered[:, None]).any(axis=2).all(axis=1)]
+            ordered = ordered[np.all((shortest & ~ordered[:, None]).any(axis=2), axis=1)]
             continue
         tables, survivors = _subset_tables(shortest), []
         for part in slices(len(ordered), BATCH):
@@ -87,4 +87,4 @@ def _unabsorbed(clauses: BitSets, tables: NDArray[np.uint64]) -> BitSets:
             break
         if (tables[place, 0] != tables[place, 255]).any():
             subsets &= tables[place].take(raw[:, place], axis=0)
-    return clauses[~subsets.any(axis=1)]
+    return clauses.compress(~subsets.any(axis=1), axis=0)

@@ -8,7 +8,7 @@ engine has limits.
 from collections.abc import Generator, Sequence
 
 import sympy
-from sympy.logic.boolalg import distribute_and_over_or
+from sympy.logic.boolalg import distribute_or_over_and
 
 from boolrough_solvers import bits
 from boolrough_solvers.absorption import absorb
@@ -83,7 +83,7 @@ def _distribute(term: int, clause: int) -> list[int]:
     variable_of = {sympy.Symbol(f"x{v}"): v for v in bits.members(term | clause)}
     factors = [symbol for symbol, v in variable_of.items() if term >> v & 1]
     options = [symbol for symbol, v in variable_of.items() if clause >> v & 1]
-    expanded = distribute_and_over_or(sympy.And(*factors, sympy.Or(*options)))
+    expanded = distribute_or_over_and(sympy.And(*factors, sympy.Or(*options)))
     return [
         bits.mask_of(variable_of[symbol] for symbol in sympy.And.make_args(product))
         for product in sympy.Or.make_args(expanded)

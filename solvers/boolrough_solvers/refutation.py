@@ -44,7 +44,8 @@ def fewest_clauses(problem: Problem, cost: int, clauses: list[int], budget: Budg
     """Of hard clauses, some that are still hard. None is spare, unless that takes long to find."""
     with _Session(problem, cost, SHRINKING, budget) as session:
         session.add_optional(sorted(clauses, key=bits.reading_order))
-        needed, open_ = [], list(session.clause_of)
+        needed: list[int] = []
+        open_ = list(session.clause_of)
         with suppress(ProofLimitError):
             while open_:
                 if session.solve(needed + open_[:-1]):

@@ -73,6 +73,7 @@ def explore(
     for level in range(1, depth + 1 - fresh):
         steps += enter(function, words, path, lists, level)
         steps += inherit_critical(function, words, path, lists, level)
+    most_steps += steps  # retracing the path must not use up the slice
     while True:
         if fresh:
             is_full = (found + 64 * words) * words > len(lists.found)

@@ -12,7 +12,7 @@ Integers: TypeAlias = MutableSequence[int]
 
 FINISHED, PAUSED, LEAF = range(3)  # why a kernel returned
 NOTHING = -1  # in place of a variable
-BITS = tuple(1 << place for place in range(63)) + (-(1 << 63),)
+BITS = (*(1 << place for place in range(63)), -(1 << 63))
 
 
 class Function(NamedTuple):

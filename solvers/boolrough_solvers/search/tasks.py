@@ -60,10 +60,13 @@ class Task:
         if not len(open_levels):
             return [self]
         level = open_levels[0]
-        branch = self.branch.copy()
+        allowed, branch = self.allowed.copy(), self.branch.copy()
+        allowed[level] &= ~branch[
+            level
+        ]  # or a child of this level would inherit what is given away
         branch[level] = 0
         upper = Task(self.picks[:level], self.allowed[: level + 1], self.branch[: level + 1], False)
-        return [replace(self, branch=branch), upper]
+        return [replace(self, allowed=allowed, branch=branch), upper]
 
 
 class Outcome(NamedTuple):
@@ -91,7 +94,7 @@ class Runner(NamedTuple):
         picks[:depth], rooms[0] = task.picks, room
         allowed[: depth + 1], branch[: depth + 1] = task.allowed, task.branch
         path = Path(integers(picks), integers(allowed), integers(branch), integers(rooms))
-        groups = [function, path, *state]
+        groups: list[Any] = [function, path, *state]
         if not self.is_compiled:  # memory views yield plain integers, which are much quicker
             groups = [group._make(map(_as_view, group)) for group in groups]
         wide = None if words == 1 else words

@@ -1,0 +1,144 @@
+"""One run of a command: its table, its Ctrl-C, and where its answer goes."""
+
+import io
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+from boolrough.certificates.checker import UNPACKED
+from boolrough.cli.progress import ProgressLine
+from boolrough.cli.report import Report
+from boolrough.errors import InputError
+from boolrough.files import json_lines, write_whole
+from boolrough.question import Progress
+from boolrough.reading import read_table
+from boolrough.table import Table
+from boolrough.text import printable
+
+READING = (
+    "decision",
+    "id",
+    "ignore",
+    "header",
+    "missing",
+    "case",
+    "decimal",
+    "delimiter",
+    "encoding",
+)
+SEARCHING = ("relation", "preserve", "costs", "require", "forbid", "engine", "time_limit", "jobs")
+INPUTS, OUTPUTS = ("table", "candidates", "certificate_file"), ("output", "certificate")
+
+
+class Session:
+    """The options that a command was given, and the steps that all commands share."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.given = given
+        self._stop = threading.Event()
+        self._progress = ProgressLine() if sys.stderr.isatty() else None
+        self._started: float | None = None
+        self._cleanup = ExitStack()
+        self._check_outputs()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._hide_progress()
+        self._cleanup.close()
+
+    def take(self, *names: str) -> dict[str, Any]:
+        """Those of the named options that the user gave."""
+        given = {name: self.given.get(name) for name in names}
+        return {name: value for name, value in given.items() if value not in (None, (), {})}
+
+    def read_table(self, defaults: Mapping[str, Any] | None = None) -> Table:
+        """The table, read as the options say, and otherwise as `defaults` do."""
+        reading = self.take(*READING)
+        if self.given["no_decision"]:
+            if "decision" in reading:
+                raise InputError("--decision and --no-decision contradict each other")
+            reading["decision"] = None
+        return read_table(self.given["table"], **{**(defaults or {}), **reading})
+
+    def search(self) -> dict[str, Any]:
+        """The options for a search that starts now. Searches share one time limit."""
+        search = self.take(*SEARCHING)
+        search.update(stop=self._stop, progress=self._while_waiting)
+        if self._started is None:
+            self._started = time.monotonic()
+            self._catch_interrupt()
+        elif "time_limit" in search:
+            search["time_limit"] = max(0, search["time_limit"] - (time.monotonic() - self._started))
+        return search
+
+    def deliver(self, report: Report) -> int:
+        """Write the answer where it was asked for, and return the exit status."""
+        path = self.given["output"]
+        as_json = report.fields and (self.given["json"] or (path or "").lower().endswith(".json"))
+        lines = json_lines(report.fields) if as_json else report.text
+        if path in (None, "-"):
+            self._print(lines)
+        else:
+            write_whole(path, lines)
+        self._hide_progress()
+        for note in report.notes:
+            print(printable(note), file=sys.stderr)
+        return report.status()
+
+    def _print(self, lines: Iterable[str]) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        is_terminal = sys.stdout.isatty()
+        for line in lines:
+            if is_terminal:
+                self._hide_progress()
+            sys.stdout.write(line + "\n")
+
+    def _while_waiting(self, progress: Progress) -> None:
+        sys.stdout.flush()  # a reader at a pipe gets each reduct as it is found
+        if self._progress:
+            self._progress(progress)
+
+    def _hide_progress(self) -> None:
+        if self._progress:
+            self._progress.hide()
+
+    def _catch_interrupt(self) -> None:
+        """Let the first Ctrl-C end the search with its answer whole, and a second one abort."""
+
+        def stop(*_: object) -> None:
+            self._stop.set()
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        if threading.current_thread() is threading.main_thread():
+            self._cleanup.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, stop))
+
+    def _check_outputs(self) -> None:
+        """Refuse now what would destroy an input, or fail after a long search."""
+        taken = [Path(name) for name in self.take(*INPUTS).values()]
+        outputs = [Path(name) for name in self.take(*OUTPUTS).values() if name != "-"]
+        if folder := self.given.get("unpack"):
+            outputs += [Path(folder, name) for name in UNPACKED if Path(folder).is_dir()]
+        for path in outputs:
+            if any(_same_file(path, other) for other in taken):
+                raise InputError(
+                    f"{str(path)!r} is in use by this command, and is not written over"
+                )
+            if path.is_dir() or not path.parent.is_dir():
+                problem = "it is a folder" if path.is_dir() else "there is no such folder"
+                raise InputError(f"cannot write {str(path)!r}: {problem}")
+            taken.append(path)
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    try:
+        return (one.is_file() and one.samefile(other)) or one.resolve() == other.resolve()
+    except OSError:
+        return False

@@ -1,0 +1,35 @@
+"""Users' names and values within sentences, where they must stay text."""
+
+import unicodedata
+from collections.abc import Iterable
+
+INVISIBLE = frozenset(["Cc", "Cf", "Cs", "Zl", "Zp"])  # Unicode's controls, formats and breaks
+
+
+def printable(text: str) -> str:
+    """The text with an escape for each character that could drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(letter)[1:-1] if unicodedata.category(letter) in INVISIBLE else letter
+        for letter in text
+    )
+
+
+def shown(value: object) -> str:
+    """A name or value, quoted if a list would not show where it ends. A gap is `?`."""
+    text = "?" if value is None else printable(str(value))
+    needs_quotes = not text or "," in text or '"' in text
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+
+def listed(names: Iterable[object], most: int | None = None) -> str:
+    """Names with commas between them. The empty set is `{}`."""
+    items = list(map(shown, names))
+    more = f" and {len(items) - most:,} more" if most and len(items) > most else ""
+    return ", ".join(items[:most]) + more or "{}"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """`1 row` or `2,000 rows`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

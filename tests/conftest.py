@@ -1,0 +1,99 @@
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import boolrough as br
+from boolrough import cli
+from boolrough_solvers import pool
+from boolrough_solvers.search import tasks
+
+ROOT = Path(__file__).parent.parent
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def words(self):
+        """The output without its line wrapping."""
+        return " ".join(self.out.split())
+
+
+@pytest.fixture
+def run(capsys):
+    """Run the command in this process."""
+
+    def run(*arguments):
+        status = cli.run([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write text, bytes or a DataFrame to a file, and return its path."""
+
+    def save(content, name="table.csv"):
+        if isinstance(content, pd.DataFrame):
+            content = content.to_csv(index=False)
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def patients():
+    return ROOT / "examples" / "patients.csv"
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public tables."""
+    folder = os.environ.get("BOOLROUGH_DATA")
+    if not folder or not Path(folder, "answers.csv").exists():
+        pytest.skip("BOOLROUGH_DATA does not name a folder of public tables")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def public(data):
+    """Read a public table by name."""
+    return lambda name: br.read_table(next(data.glob(f"tables/{name}.csv*")))
+
+
+@pytest.fixture(scope="session")
+def hard_table():
+    """Random cells and decisions: no engine finishes this."""
+    cells = np.random.default_rng(1).integers(0, 2, (400, 121))
+    return pd.DataFrame(cells).add_prefix("a")
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def kernels(request, monkeypatch):
+    """Run the search kernels in one form only, in slices so short that tasks pause and split."""
+    monkeypatch.setattr(tasks, "_loaded", set())
+    monkeypatch.setattr(tasks, "INTERPRETED_STEPS", -1 if request.param == "compiled" else np.inf)
+    monkeypatch.setattr(tasks, "FIRST_SLICE", 40)
+    monkeypatch.setattr(tasks, "LONGEST_SLICE", 200)
+
+
+@pytest.fixture(params=["swept", "lazy", "switching"])
+def laziness(request, monkeypatch):
+    """List with every clause known from the start, never, or from some point on the way."""
+    if request.param != "swept":
+        monkeypatch.setattr(pool, "LESSON", 1)
+        monkeypatch.setattr(pool, "FREE_SWEEP", -np.inf if request.param == "lazy" else -10_000)

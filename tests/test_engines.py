@@ -1,0 +1,148 @@
+"""One suite for every engine, against brute force from the definitions."""
+
+import itertools
+import random
+from collections import Counter
+
+import pandas as pd
+import pytest
+
+import boolrough as br
+from brute import (
+    CRITERIA,
+    ENGINES,
+    Definition,
+    cost_of,
+    random_costs,
+    random_table,
+    table_with_clauses,
+)
+
+pytestmark = pytest.mark.parametrize("engine", ENGINES)
+
+
+def agrees(frame, expected, costs=None, **options):
+    """Hold every way to ask about a table to its family of reducts."""
+    options["costs"] = costs = costs or {}
+    table = br.Table(frame)
+    assert sorted(br.reducts(table, **options)) == sorted(expected)
+    counted = br.count_reducts(table, **options)
+    assert counted.complete
+    assert counted.by_size == Counter(map(len, expected))
+    best = br.minimum_reduct(table, **options)
+    if not expected:
+        assert best.status == "infeasible"
+        return best
+    least = min(cost_of(reduct, costs) for reduct in expected)
+    cheapest = [reduct for reduct in expected if cost_of(reduct, costs) == least]
+    assert best.status == "optimal"
+    assert best.attributes in cheapest
+    assert best.cost == best.lower_bound == float(least)
+    assert sorted(br.reducts(table, minimum=True, **options)) == sorted(cheapest)
+    size = sorted(map(len, expected))[len(expected) // 2]
+    for minimum, family in (False, expected), (True, cheapest):
+        short = sorted(reduct for reduct in family if len(reduct) <= size)
+        assert sorted(br.reducts(table, minimum=minimum, max_size=size, **options)) == short
+        assert br.count_reducts(table, minimum=minimum, max_size=size, **options).count == len(
+            short
+        )
+    return best
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_every_criterion(engine, criterion):
+    for seed in range(25):
+        frame = random_table(seed)
+        expected = Definition(frame, criterion).reducts()
+        best = agrees(frame, expected, engine=engine, preserve=criterion)
+        assert set(best.core) == set.intersection(*map(set, expected))
+        assert best.engine == engine or engine == "auto"
+
+
+def test_costs_and_constraints(engine):
+    statuses = Counter()
+    for seed in range(100, 170):
+        chance, frame = random.Random(seed), random_table(seed, 9, 7)
+        definition = Definition(frame, chance.choice(CRITERIA))
+        names = chance.sample(definition.attributes, len(definition.attributes))
+        require, forbid = names[: chance.randrange(3)], names[2 : 2 + chance.randrange(3)]
+        expected = definition.reducts(require, forbid)
+        costs = random_costs(seed, names) if seed % 4 else None
+        options = {"require": require, "forbid": forbid, "preserve": definition.criterion}
+        best = agrees(frame, expected, costs, engine=engine, **options)
+        statuses[best.status] += 1
+        assert set(best.core) == set.intersection(*map(set, definition.reducts()))
+        if not expected:
+            assert set(definition.differing(best.witness.rows)) <= set(forbid)
+            assert definition.must_be_apart(best.witness.rows)
+            continue
+
+        def redundant(reduct, definition=definition, require=require):
+            return {name for name in require if not definition.affected(set(reduct) - {name})}
+
+        assert set(best.redundant) == redundant(best.attributes)
+        stream = br.reducts(frame, engine=engine, **options)
+        assert all(set(stream.redundant(reduct)) == redundant(reduct) for reduct in stream)
+    assert statuses["infeasible"] > 3 < statuses["optimal"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        pytest.param(["010"], [""], id="one row"),
+        pytest.param(["001", "011", "101"], [""], id="one class, so no clauses"),
+        pytest.param(["000", "111"], ["a", "b"], id="one clause"),
+        pytest.param(["000", "001", "110", "111"], [""], id="empty positive region"),
+        pytest.param(["0000", "1101", "0011"], ["ac", "bc"], id="twin columns"),
+        pytest.param(["000", "000", "011", "011", "101"], ["ab"], id="duplicate rows"),
+    ],
+)
+def test_degenerate_tables(engine, rows, expected):
+    frame = pd.DataFrame(map(list, rows), columns=list("abcd"[: len(rows[0])]))
+    agrees(frame, [tuple(reduct) for reduct in expected], engine=engine)
+
+
+@pytest.mark.parametrize("width", [63, 64, 65, 129])
+def test_word_boundaries(engine, width):
+    for seed in range(6):
+        frame = random_table(seed + 40, 10, 6).drop_duplicates()
+        small = Definition(frame, "indiscernibility")
+        places = [0, 31, *sorted({61, 62, 63, 64, 127, 128} & set(range(width)))]
+        place_of = dict(zip(small.attributes[::-1], places[::-1], strict=False))
+        place_of |= {
+            name: 1 + at for at, name in enumerate(small.attributes) if name not in place_of
+        }
+        columns = {f"c{at}": 0 for at in range(width)}
+        columns |= {f"c{at}": frame[name] for name, at in place_of.items()}
+        expected = [
+            tuple(f"c{at}" for at in sorted(map(place_of.get, reduct)))
+            for reduct in small.reducts()
+        ]
+        wide = pd.DataFrame(columns).assign(d=frame["d"])
+        agrees(wide, expected, engine=engine, preserve="indiscernibility")
+
+
+def test_first_few_are_a_prefix(engine):
+    frame = table_with_clauses([{0, 1}, {2, 3}, {4, 5, 6}], 7)
+    everything = list(br.reducts(frame, engine=engine))
+    for limit in 0, 5, 12, 13:
+        stream = br.reducts(frame, engine=engine, limit=limit)
+        assert list(stream) == everything[:limit]
+        assert stream.complete == (limit >= 12)
+        counted = br.count_reducts(frame, engine=engine, limit=limit)
+        assert (counted.count, counted.complete) == (min(limit, 12), limit >= 12)
+
+
+def test_a_function_too_deep_for_small_tables(engine):
+    """The vertex covers of a cycle of 13: the Perrin number 39 counts the minimal ones."""
+    frame = table_with_clauses([{at, (at + 1) % 13} for at in range(13)], 13)
+    covers = {
+        tuple(f"a{at}" for at in chosen)
+        for size in range(14)
+        for chosen in itertools.combinations(range(13), size)
+        if all(at in chosen or (at + 1) % 13 in chosen for at in range(13))
+        and all((at - 1) % 13 not in chosen or (at + 1) % 13 not in chosen for at in chosen)
+    }
+    assert len(covers) == 39
+    agrees(frame, covers, engine=engine)
+    agrees(frame, covers, random_costs(3, frame.columns[:-1]), engine=engine)
