@@ -62,7 +62,7 @@ class Shares(NamedTuple):
         """For each entry, the counts of its block combined: their maximum, say."""
         is_start = np.diff(self.block, prepend=-1) != 0
         combined: NDArray[np.intp] = combine.reduceat(self.rows, np.flatnonzero(is_start))
-        return combined[is_start.cumsum() - 1]
+        return np.repeat(combined, np.diff(np.flatnonzero(is_start), append=len(is_start)))
 
 
 @dataclass(frozen=True, eq=False)

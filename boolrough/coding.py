@@ -137,15 +137,22 @@ def _keys(name: str, texts: list[str], policy: Policy) -> tuple[Sequence[str | D
         return list(map(Decimal, texts_with_points)), True
     if policy.case == "keep":
         return texts, False
-    folded = list(map(str.casefold, texts))
+    folded = list(map(_folded, texts))
     if policy.case is None and len(set(folded)) < len(set(texts)):
-        spelling = dict(zip(folded, texts, strict=True))
-        one = next(text for text in texts if spelling[text.casefold()] != text)
+        other = dict(zip(folded, texts, strict=True))
+        one = next(text for text in texts if other[_folded(text)] != text)
+        how = "letter case" if one.casefold() == other[_folded(one)].casefold() else "spelling"
         raise InputError(
-            f"column {name!r} has {one!r} and {spelling[one.casefold()]!r}, which differ only in "
-            "letter case; use --case fold if they are one value, or --case keep if they are two"
+            f"column {name!r} has {one!r} and {other[_folded(one)]!r}, which differ only in {how}; "
+            "use --case fold if they are one value, or --case keep if they are two"
         )
     return folded, False
+
+
+def _folded(text: str) -> str:
+    """A text without what may be a slip of typing: case, wide letters, a last stop, `1.0` for 1."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return canonical_number(text) if NUMBER.fullmatch(text) else text.removesuffix(".")
 
 
 def _with_decimal_points(name: str, texts: list[str], marks: str) -> list[str]:

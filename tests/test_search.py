@@ -75,7 +75,7 @@ def test_threads_and_compilation_change_no_answer(monkeypatch):
     monkeypatch.setattr(tasks, "LONGEST_SLICE", 2000)
     answers = []
     for steps, jobs in (np.inf, 1), (-1, 1), (-1, 2), (20_000, 7):
-        monkeypatch.setattr(tasks, "_loaded", set())
+        monkeypatch.setattr(tasks, "_taken", Counter())
         monkeypatch.setattr(tasks, "INTERPRETED_STEPS", steps)
         best = br.minimum_reduct(table, engine="search", jobs=jobs)
         answers.append((best.attributes, list(br.reducts(table, jobs=jobs))))

@@ -165,9 +165,10 @@ def _advice(model: Model) -> list[str]:
             f"{listed(names, 5)} {verb} different in every row, and such a column suffices alone. "
             "Pass an identifier to --id or --ignore; cut a continuous value into intervals first."
         )
-    if table.decision and table.classes == table.rows > 2:
+    if table.decision and table.rows > 2 and table.classes in (1, table.rows):
+        how = "the same" if table.classes == 1 else "different"
         notes.append(
-            f"The decision {shown(table.decision.name)} is different in every row. If another "
-            "column is the decision, name it with --decision."
+            f"The decision {shown(table.decision.name)} is {how} in every row. If another column "
+            "is the decision, name it with --decision."
         )
     return notes

@@ -24,12 +24,7 @@ def everything(variables: int) -> int:
 
 def members(mask: int) -> list[int]:
     """The variables of a mask, ascending."""
-    found = []
-    while mask:
-        lowest = mask & -mask
-        found.append(lowest.bit_length() - 1)
-        mask ^= lowest
-    return found
+    return [place for place, digit in enumerate(bin(mask)[:1:-1]) if digit == "1"]
 
 
 def weight(mask: int, weights: Sequence[int]) -> int:

@@ -16,7 +16,7 @@ from boolrough_solvers.problem import Ceiling, TooLargeError
 
 MODULES = {"maxsat": "maxsat", "sat": "sat", "search": "search", "sympy": "expansion"}
 HEAD_START = 300_000  # effort that `auto` gives its favourite alone
-FAVOUR = 8  # and after that, how many times the other's share
+FAVOUR = 6  # and after that, how many times the other's share
 
 
 class Engine(Protocol):
@@ -78,5 +78,5 @@ def _favourite_first(bounds: Bounds) -> list[str]:
     """MaxSAT wins on short clauses and long answers, and search on the opposite."""
     picks = bounds.best.bit_count()
     lengths = np.sort(bits.sizes(bounds.pool.clauses))[: 2 * picks]
-    is_dense = len(lengths) and lengths.mean() * picks >= 2 * bounds.pool.free.bit_count()
-    return ["search", "maxsat"] if picks <= 3 or is_dense else ["maxsat", "search"]
+    is_sparse = picks > 6 and lengths.mean() < 4.5
+    return ["maxsat", "search"] if is_sparse else ["search", "maxsat"]

@@ -18,18 +18,38 @@ from boolrough_solvers.pool import Pool
 from boolrough_solvers.problem import Ceiling
 
 
+class _Stratified(RC2):  # type: ignore[misc]
+    """RC2 that attends to heavy soft clauses first, or unequal costs breed countless small cores.
+
+    PySAT's `RC2Stratified` does that too, but answers wrongly once clauses are added.
+    """
+
+    level = 0
+
+    def active_assumps(self) -> list[int]:
+        return [soft for soft in super().active_assumps() if self.wght[soft] >= self.level]
+
+    def next_level(self) -> bool:
+        """Let lighter clauses in. If there are none, return false and start again at the top."""
+        weights = [self.wght[soft] for soft in super().active_assumps()]
+        lighter = [weight for weight in weights if weight < self.level]
+        self.level = (max(lighter or weights, default=0) + 1) // 2
+        return bool(lighter)
+
+
 def minimize(bounds: Bounds) -> Generator[int]:
     """Tighten the bounds until they meet."""
-    pool = bounds.pool
+    pool, failures = bounds.pool, 0
     with _start(pool, bounds.costs) as solver:
         while not bounds.met:
             effort = pool.effort
             model = _compute_slice(solver, pool)
             bounds.prove(solver.cost)
-            if model is not None and not bounds.met:
-                # Repairing a failed model learns more clauses, and may lower the upper bound.
-                bounds.offer(cover_greedily(pool, bounds.costs, bounds.budget, model))
+            if model is not None and not bounds.met and not bounds.offer(model):
                 teach(solver, pool, model)
+                failures += 1
+                if failures >= 64 and failures.bit_count() <= 2:  # ever more rarely
+                    bounds.offer(cover_greedily(pool, bounds.costs, bounds.budget, model))
             yield SLICE_EFFORT if model is None else 500 + pool.effort - effort
 
 
@@ -55,18 +75,22 @@ def enumerate_minimal(
             yield 0 if too_long else step
 
 
-def _start(pool: Pool, costs: Sequence[int]) -> RC2:
+def _start(pool: Pool, costs: Sequence[int]) -> _Stratified:
     formula = WCNF()
     formula.nv = pool.variables
     for literal in bits.literals(pool.free):
         if costs[literal - 1]:  # weight 0 would make the clause hard
             formula.append([-literal], weight=costs[literal - 1])
     # RC2's core exhaustion stays off: it takes a call that ran out of budget for a refutation.
-    return RC2(formula, solver=BACKEND)
+    solver = _Stratified(formula, solver=BACKEND)
+    solver.next_level()
+    return solver
 
 
-def _compute_slice(solver: RC2, pool: Pool) -> int | None:
+def _compute_slice(solver: _Stratified, pool: Pool) -> int | None:
     """An optimal model, or `None` if there is none or the slice ended first."""
     solver.oracle.prop_budget(SLICE)
-    model = solver.compute(expect_interrupt=True)
-    return None if model is None else bits.mask_of_model(model, pool.variables) & pool.free
+    while (model := solver.compute(expect_interrupt=True)) is not None:
+        if not solver.next_level():
+            return bits.mask_of_model(model, pool.variables) & pool.free
+    return None

@@ -6,7 +6,7 @@ number of slices under way does not depend on the number of threads. So neither 
 """
 
 import importlib
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -22,11 +22,12 @@ from boolrough_solvers.search.steps import Function, Path
 
 STEPS_PER_EFFORT = 1000  # a compiled step takes about a nanosecond
 FIRST_SLICE, LONGEST_SLICE = 200_000, 10_000_000
-INTERPRETED_STEPS = 1_500_000  # about as long in plain Python as it takes to load numba
+INTERPRETED_STEPS = 5_000_000  # about half as long in plain Python as it takes to load numba
 MOST_TASKS = 64
 SPARE_LEVELS = 32  # how much deeper one slice may go
 
-_loaded: set[tuple[Callable[..., Any], bool]] = set()  # the compiled kernels of this process
+# The steps that each kernel has taken in this process, for one word and for more.
+_taken: Counter[tuple[Callable[..., Any], bool]] = Counter()
 
 
 @dataclass(frozen=True)
@@ -132,9 +133,7 @@ class Crew:
     def start(self, work: Callable[[Runner], Outcome], clauses: int) -> None:
         """Queue a slice over this many clauses."""
         most_steps = min(max(FIRST_SLICE, self.steps // 4), LONGEST_SLICE)
-        if self.steps + 20 * clauses > INTERPRETED_STEPS:
-            _loaded.add(self._form)
-        kernel, is_compiled = self._kernel, self._form in _loaded
+        kernel, is_compiled = self._kernel, _taken[self._form] + 20 * clauses > INTERPRETED_STEPS
         if is_compiled:
             kernel = importlib.import_module("boolrough_solvers.search.compiler").compiled(kernel)
         runner = Runner(kernel, is_compiled, most_steps)
@@ -148,6 +147,7 @@ class Crew:
         oldest = self._under_way.popleft()
         outcome = oldest.result() if isinstance(oldest, Future) else oldest()
         self.steps += outcome.steps
+        _taken[self._form] += outcome.steps
         return outcome
 
 

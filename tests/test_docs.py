@@ -1,0 +1,65 @@
+"""Every example in the README, the docs and `examples/` runs, and prints what it says."""
+
+import doctest
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page):
+    """Each fenced block, with its language."""
+    return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(page, checkout, run):
+    names, flags = {}, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    for language, text in blocks(page):
+        assert language in ("console", "pycon", "sh", "text")
+        if language == "pycon":
+            example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            report = []
+            doctest.DocTestRunner(optionflags=flags).run(
+                example, out=report.append, clear_globs=False
+            )
+            assert not report, "".join(report)
+            names = example.globs
+        for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text, re.M):
+            program, *arguments = shlex.split(command)
+            if program == "python":
+                printed = subprocess.check_output([sys.executable, *arguments], text=True)
+            elif program == "cat":
+                printed = Path(*arguments).read_text(encoding="utf-8")
+            else:
+                printed = "".join(run(*arguments)[1:])
+            assert doctest.OutputChecker().check_output(expected, printed, flags), printed
+    for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / link).exists()
+
+
+def test_the_readme_commands(checkout, run):
+    first, second = (text.strip() for language, text in blocks(PAGES[0]) if language == "sh")
+    assert second in (ROOT / ".ci" / "run").read_text().splitlines()
+    assert run(*first.split(" && ")[-1].split()[1:]).out.startswith("Minimum reduct")
+
+
+def test_the_comparison_keeps_names_as_text(tmp_path, patients):
+    shutil.copy(patients, tmp_path / "a_b&50%.csv")
+    command = [sys.executable, ROOT / "examples" / "compare_heuristics.py", tmp_path]
+    assert r"| a\_b\&50% | 10 |" in subprocess.check_output(command, text=True)
+    latex = subprocess.check_output([*command, "--latex"], text=True)
+    assert r"a\symbol{95}b\symbol{38}50\symbol{37} & 10 &" in latex
