@@ -18,6 +18,11 @@ def _minimum(table):
     return best.size if best.status == "optimal" and br.is_reduct(table, best.attributes) else None
 
 
+def _prime_rules(table):
+    found = br.rules(table, "all")
+    return len(found) if found.complete else None
+
+
 FIGURES = {
     "clauses": lambda table: len(br.discernibility_function(table)),
     "core": lambda table: len(br.core(table)),
@@ -25,6 +30,7 @@ FIGURES = {
     "minimum_reducts": partial(_count, minimum=True),
     "reducts": _count,
     "indiscernibility_reducts": partial(_count, preserve="indiscernibility"),
+    "prime_rules": _prime_rules,
 }
 
 

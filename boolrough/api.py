@@ -22,6 +22,13 @@ from boolrough.discernibility import (
 )
 from boolrough.errors import BoolroughError, IncompleteError, InputError, UnsupportedError
 from boolrough.exporting import export
+from boolrough.induction.luo import IndiscernibilityMatrix, indiscernibility_matrix
+from boolrough.induction.review import RuleReview, RuleVerdict, verify_rules
+from boolrough.induction.rule import Measures, Rule
+from boolrough.induction.ruleset import RuleSet, load_rules
+from boolrough.induction.selection import RuleStream, prime_rules, rules
+from boolrough.induction.values import RowValues, Values, values
+from boolrough.induction.voting import Prediction
 from boolrough.listing import ReductCount, Reducts, count_reducts, reducts
 from boolrough.model import Model
 from boolrough.question import Progress
@@ -48,17 +55,27 @@ __all__ = [
     "GeneralizedDecision",
     "IncompleteError",
     "Indiscernibility",
+    "IndiscernibilityMatrix",
     "InputError",
     "MaxDistribution",
+    "Measures",
     "MinimumReduct",
     "Model",
     "PositiveRegion",
+    "Prediction",
     "Progress",
     "ReductCount",
     "Reducts",
+    "RowValues",
+    "Rule",
+    "RuleReview",
+    "RuleSet",
+    "RuleStream",
+    "RuleVerdict",
     "Status",
     "Table",
     "UnsupportedError",
+    "Values",
     "Verdict",
     "Verification",
     "Witness",
@@ -70,11 +87,17 @@ __all__ = [
     "discernibility_function",
     "discernibility_matrix",
     "export",
+    "indiscernibility_matrix",
     "is_reduct",
     "is_sufficient",
     "load_certificate",
+    "load_rules",
     "minimum_reduct",
+    "prime_rules",
     "read_table",
     "reducts",
+    "rules",
+    "values",
     "verify",
+    "verify_rules",
 ]

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -58,6 +59,26 @@ class Column:
         spell = canonical_number if self.numeric else str
         return [None if key is None else spell(key) for key in self.keys]
 
+    def code_of(self, value: Any, policy: Policy) -> int | None:
+        """The code of a value that was written elsewhere, if the column has it."""
+        [text] = _clean([_text(value)])
+        if text in policy.missing:
+            return self.gap
+        if self.numeric or policy.case == "fold":
+            return self._by_folded.get(_folded(text))
+        code = self._by_key.get(text)
+        if code is None and policy.case is None and _folded(text) in self._by_folded:
+            raise _near_spellings(self.name, str(self.keys[self._by_folded[_folded(text)]]), text)
+        return code
+
+    @cached_property
+    def _by_key(self) -> dict[Any, int]:
+        return {key: code for code, key in enumerate(self.keys)}
+
+    @cached_property
+    def _by_folded(self) -> dict[str, int]:
+        return {_folded(key): code for code, key in enumerate(self.canonical) if key is not None}
+
     def to_array(self) -> Any:
         """The cells as a pandas array, with numbers as numbers."""
         if not self.numeric or str not in map(type, self.values):
@@ -86,6 +107,12 @@ def code_column(name: str, cells: Any, policy: Policy) -> Column:
         known, numeric = _keys(name, [text for text in texts if text not in policy.missing], policy)
         remaining = iter(known)
         keys = [None if text in policy.missing else next(remaining) for text in texts]
+    if is_text and numeric and "," in policy.decimal_marks:
+        values = list(map(str, keys))  # with decimal points, to mean the same anywhere
+    elif not is_text:
+        values = [
+            cell.item() if isinstance(cell, np.number | np.bool_) else cell for cell in values
+        ]
     unique = dict.fromkeys(keys)
     small = np.min_scalar_type(len(unique) - 1)
     if len(unique) == len(keys) and None not in unique:
@@ -141,12 +168,16 @@ def _keys(name: str, texts: list[str], policy: Policy) -> tuple[Sequence[str | D
     if policy.case is None and len(set(folded)) < len(set(texts)):
         other = dict(zip(folded, texts, strict=True))
         one = next(text for text in texts if other[_folded(text)] != text)
-        how = "letter case" if one.casefold() == other[_folded(one)].casefold() else "spelling"
-        raise InputError(
-            f"column {name!r} has {one!r} and {other[_folded(one)]!r}, which differ only in {how}; "
-            "use --case fold if they are one value, or --case keep if they are two"
-        )
-    return folded, False
+        raise _near_spellings(name, one, other[_folded(one)])
+    return folded if policy.case == "fold" else texts, False
+
+
+def _near_spellings(name: str, one: str, other: str) -> InputError:
+    how = "letter case" if one.casefold() == other.casefold() else "spelling"
+    return InputError(
+        f"column {name!r} has {one!r} and {other!r}, which differ only in {how}; "
+        "use --case fold if they are one value, or --case keep if they are two"
+    )
 
 
 def _folded(text: str) -> str:

@@ -34,9 +34,7 @@ class TableClauses:
         # Shuffled, so that any prefix is a fair sample and neighbours are unrelated.
         order = np.random.default_rng(0).permutation(blocks.count)
         self._first_row, self._labels = blocks.first[order], model.labels[order]
-        cells = np.zeros((table.rows, bits.flag_width(self.variables)), table.codes.dtype)
-        cells[:, : self.variables] = table.codes.T
-        self._cells = cells.take(self._first_row, axis=0)
+        self._cells = table.cells.take(self._first_row, axis=0)
         widths = [(len(column.values) - 1).bit_length() for column in table.columns]
         self._word_starts, self._fields, words = _pack_rows(table.codes, widths)
         self._words = words.take(self._first_row, axis=1)

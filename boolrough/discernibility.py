@@ -49,11 +49,7 @@ class DiscernibilityMatrix:
     def to_frame(self) -> pd.DataFrame:
         """The whole symmetric matrix, with a tuple of names in each cell."""
         table = self.model.table
-        if table.rows**2 * max(len(table.attributes), 10) > MOST_FRAME_CELLS:
-            raise UnsupportedError(
-                f"a matrix of {table.rows:,} rows and {len(table.attributes):,} attributes is too "
-                "large to hold; index it or iterate over it instead"
-            )
+        check_frame_size(table.rows, len(table.attributes))
         everyone = np.arange(table.rows)
         entries = [dict(self._entries(x, everyone)) for x in range(table.rows)]
         names = [table.row_name(x) for x in range(table.rows)]
@@ -64,7 +60,7 @@ class DiscernibilityMatrix:
         model, xs = self.model, np.array([x])
         ys = ys[model.must_discern(xs, ys) | model.must_discern(ys, xs)]
         for y, differ in zip(
-            ys.tolist(), model.relation.discerning(model.table, xs, ys), strict=True
+            ys.tolist(), model.relation.discerning(model.table, x, ys), strict=True
         ):
             yield y, model.table.names(np.flatnonzero(differ))
 
@@ -149,6 +145,15 @@ def discernibility_function(table: Any, **options: Unpack[RunOptions]) -> Discer
     (a | c) & (b | c)
     """
     return function_of(pose(table, **options))
+
+
+def check_frame_size(rows: int, attributes: int) -> None:
+    """Refuse to hold the whole of a huge matrix."""
+    if rows**2 * max(attributes, 10) > MOST_FRAME_CELLS:
+        raise UnsupportedError(
+            f"a matrix of {rows:,} rows and {attributes:,} attributes is too large to hold; "
+            "index it or iterate over it instead"
+        )
 
 
 def function_of(question: Question) -> DiscernibilityFunction:

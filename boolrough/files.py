@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -13,7 +14,9 @@ from typing import Any
 
 import charset_normalizer
 
+from boolrough.coding import NUMBER
 from boolrough.errors import InputError
+from boolrough.text import printable, quoted
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 
@@ -92,6 +95,18 @@ def json_lines(fields: Mapping[str, Any]) -> Iterator[str]:
         yield line
         yield f"  ]{comma}"
     yield "}"
+
+
+def csv_lines(rows: Iterable[Iterable[Any]]) -> Iterator[str]:
+    """Rows as CSV. A text that a spreadsheet would run as a formula gets an apostrophe first."""
+
+    def cell(value: Any) -> str:
+        text = "" if value is None else printable(str(value))
+        if text.lstrip()[:1] in ("=", "+", "-", "@") and not NUMBER.fullmatch(text):
+            text = "'" + text
+        return quoted(text) if re.search('[,;"]', text) else text
+
+    return (",".join(map(cell, row)) for row in rows)
 
 
 def load_document(

@@ -115,11 +115,10 @@ class Reducts(Iterator[tuple[str, ...]]):
         names = np.array(self.model.table.attributes, dtype=object)
         with closing(self._batches()) as batches:
             for batch in batches:
-                flat = iter(names[bits.to_flags(batch, len(names)).nonzero()[1]].tolist())
+                flat = iter(names[bits.occurrences(batch)[1]].tolist())
                 for size in bits.sizes(batch).tolist():
                     yield tuple(itertools.islice(flat, size))
-        if self._question.budget.by_keyboard:
-            raise KeyboardInterrupt  # or a list of the stream would pass for the whole family
+        self._question.budget.pass_on_interrupt()
 
     def _batches(self) -> Generator[BitSets]:
         question, room = self._question, self._limit

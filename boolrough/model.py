@@ -15,14 +15,20 @@ from boolrough.errors import InputError, unknown
 from boolrough.relations import RELATIONS, Relation
 from boolrough.table import Table, as_table
 from boolrough_solvers import bits
+from boolrough_solvers.bits import BitSets
 
 T = TypeVar("T")
 
 
-class ModelOptions(TypedDict, total=False):
-    """The keywords that choose a model. Each takes a name or an object."""
+class RelationOption(TypedDict, total=False):
+    """The keyword that chooses a relation, by name or as an object."""
 
     relation: Relation | str
+
+
+class ModelOptions(RelationOption, total=False):
+    """The keywords that choose a model."""
+
     preserve: Criterion | str | None
 
 
@@ -61,10 +67,13 @@ class Model:
         """The table's decisions within some blocks."""
         return Census(blocks, self.table.decisions)
 
+    def clauses(self, x: int, ys: Codes) -> BitSets:
+        """For each of some rows, the attributes that tell it from row `x`."""
+        return bits.from_flags(self.relation.discerning(self.table, x, ys))
+
     def clause(self, x: int, y: int) -> int:
-        """The attributes that tell row `y` from row `x`, as a mask."""
-        differ = self.relation.discerning(self.table, np.array([x]), np.array([y]))
-        return bits.unpack(bits.from_flags(differ))[0]
+        """The same for one row, as a mask."""
+        return bits.unpack(self.clauses(x, np.array([y])))[0]
 
     def must_discern(self, xs: Codes, ys: Codes) -> NDArray[np.bool_]:
         """For each ordered pair of rows, whether a sufficient set must tell `y` from `x`."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 from boolrough.compiler import TableClauses
 from boolrough.costs import Cost, Costs, as_number, integer_costs
@@ -29,13 +29,17 @@ class Progress(NamedTuple):
     found: int | None
 
 
-class RunOptions(ModelOptions, total=False):
+class ClockOptions(TypedDict, total=False):
     """The keywords of every call that may take long."""
 
     time_limit: float | None
     jobs: int | None
     progress: Callable[[Progress], None] | None
     stop: threading.Event | None
+
+
+class RunOptions(ModelOptions, ClockOptions, total=False):
+    """The keywords of every such call about a model."""
 
 
 class CostOptions(RunOptions, total=False):
@@ -74,14 +78,8 @@ class Question:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Hold the budget's thread, and put an engine's refusal into the user's words."""
-        try:
-            with self.budget:
-                yield
-        except TooLargeError as error:
-            raise UnsupportedError(
-                f"the {self.engine} engine handles {error}, and this is beyond that; "
-                "use another engine"
-            ) from None
+        with self.budget, refusals(self.engine):
+            yield
 
     @contextmanager
     def all_or_nothing(self, goal: str) -> Iterator[None]:
@@ -103,10 +101,7 @@ def pose(
     require: Names = (),
     forbid: Names = (),
     engine: str = "auto",
-    time_limit: float | None = None,
-    jobs: int | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    stop: threading.Event | None = None,
+    **clock: Unpack[ClockOptions],
 ) -> Question:
     """Check a search's options, start its clock, and compile the table.
 
@@ -121,31 +116,11 @@ def pose(
         Attributes that every answer holds, or avoids.
     engine
         `auto`, `maxsat`, `sat`, `search` or `sympy`.
-    time_limit
-        Seconds after which the best answer so far is given.
-    jobs
-        Threads for the `search` engine; by default, one for each core.
-    progress
-        Called with a `Progress` about twenty times a second.
-    stop
-        An event that, once set, ends the run as Ctrl-C does.
+    **clock
+        As for `start_clock`.
     """
-    if engine not in ("auto", *MODULES):
-        raise unknown("engine", str(engine), ["auto", *MODULES])
-    if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
-        raise InputError(f"the time limit must be a number of seconds, not {time_limit!r}")
-    if jobs is not None:
-        check_count("the number of jobs", jobs, least=1)
-
-    def watch(standing: Standing) -> None:
-        lower, upper = (
-            None if cost is None else as_number(cost * unit)
-            for cost in (standing.lower, standing.upper)
-        )
-        if progress:
-            progress(Progress(lower, upper, standing.found))
-
-    budget = Budget(time_limit, jobs, stop, watch if progress else None)
+    check_engine(engine)
+    budget = start_clock(**clock, price=lambda cost: as_number(cost * unit))
     model = model_of(table, relation, preserve)
     required, forbidden = (
         bits.mask_of(model.table.positions(names)) for names in (require, forbid)
@@ -156,6 +131,57 @@ def pose(
     source = TableClauses(model)
     problem = Problem(source, whole_costs, required, forbidden)
     return Question(model, source, problem, unit, engine, budget)
+
+
+def start_clock(
+    *,
+    time_limit: float | None = None,
+    jobs: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    stop: threading.Event | None = None,
+    price: Callable[[int], Cost] = int,
+) -> Budget:
+    """The budget of a run that starts now.
+
+    Parameters
+    ----------
+    time_limit
+        Seconds after which the best answer so far is given.
+    jobs
+        Threads for the `search` engine; by default, one for each core.
+    progress
+        Called with a `Progress` about twenty times a second, with costs turned by `price`.
+    stop
+        An event that, once set, ends the run as Ctrl-C does.
+    """
+    if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
+        raise InputError(f"the time limit must be a number of seconds, not {time_limit!r}")
+    if jobs is not None:
+        check_count("the number of jobs", jobs, least=1)
+
+    def watch(now: Standing) -> None:
+        lower, upper = (None if cost is None else price(cost) for cost in (now.lower, now.upper))
+        if progress:
+            progress(Progress(lower, upper, now.found))
+
+    return Budget(time_limit, jobs, stop, watch)
+
+
+@contextmanager
+def refusals(engine: str) -> Iterator[None]:
+    """Put an engine's refusal into the user's words."""
+    try:
+        yield
+    except TooLargeError as error:
+        raise UnsupportedError(
+            f"the {engine} engine handles {error}, and this is beyond that; use another engine"
+        ) from None
+
+
+def check_engine(engine: str) -> None:
+    """Refuse an unknown engine."""
+    if engine not in ("auto", *MODULES):
+        raise unknown("engine", str(engine), ["auto", *MODULES])
 
 
 def check_count(what: str, count: object, least: int = 0) -> None:

@@ -155,9 +155,9 @@ def _cells(text: str, layout: Layout, has_header: bool) -> pd.DataFrame:
     if len(blank) == len(frame):
         raise InputError("the table has no rows")
     frame = frame.drop(index=blank) if blank else frame
-    if has_header and len(layout.head) == width > 2 and (again := _rows_like(frame, layout.head)):
-        if not _is_data(frame.set_axis(layout.head, axis="columns").drop(index=frame.index[again])):
-            raise InputError(f"row {again[0] + 1} repeats the header")
+    again = _rows_like(frame, layout.head) if has_header and len(layout.head) == width > 2 else []
+    if again and not _is_data(frame.drop(index=frame.index[again]).set_axis(layout.head, axis=1)):
+        raise InputError(f"row {again[0] + 1} repeats the header")
     names = [name.strip() for name in layout.head] if has_header else []
     if len(names) == width - 1 and _has_values(frame[width - 1]) and frame[0].is_unique:
         names = ["", *names]  # R gives its row names no place in the header

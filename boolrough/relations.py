@@ -21,9 +21,13 @@ class Equality:
 
     name = "equality"
 
-    def discerning(self, table: Table, xs: Codes, ys: Codes) -> NDArray[np.bool_]:
-        """For each pair of rows, which attributes tell `y` from `x`."""
-        return np.asarray(table.codes[:, xs] != table.codes[:, ys]).T
+    def discerning(self, table: Table, x: int, ys: Codes) -> NDArray[np.bool_]:
+        """For each of some rows, which attributes tell it from row `x`. Padded as `cells` is."""
+        return np.asarray(table.cells.take(ys, axis=0) != table.cells[x])
+
+    def alike(self, values: Codes, cells: Codes) -> NDArray[np.bool_]:
+        """For each of some values of one attribute, which cells it cannot be told from."""
+        return np.asarray(values[:, None] == cells)
 
     def blocks(
         self, table: Table, attributes: Iterable[int], within: Blocks | None = None

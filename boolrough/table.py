@@ -1,5 +1,6 @@
 """A decision table: coded columns with their roles. Nothing after it parses text."""
 
+import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum
@@ -11,6 +12,7 @@ import pandas as pd
 
 from boolrough.coding import MISSING, Codes, Column, Policy, code_column
 from boolrough.errors import InputError, some, unknown
+from boolrough_solvers.bits import flag_width
 
 Names: TypeAlias = str | Iterable[str]
 RowName: TypeAlias = int | str
@@ -117,6 +119,24 @@ class Table:
         """The coded cells, with a row for each attribute."""
         return np.stack([column.codes for column in self.columns])
 
+    @cached_property
+    def cells(self) -> Codes:
+        """The same with a row for each row, and zeros after it so that its flags pack quickly."""
+        cells = np.zeros((self.rows, flag_width(len(self.columns))), self.codes.dtype)
+        cells[:, : len(self.columns)] = self.codes.T
+        return cells
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The table's size and decision, as every JSON answer states them."""
+        return {
+            "rows": self.rows,
+            "attributes": len(self.columns),
+            "decision": self.decision.name if self.decision else None,
+            "classes": self.classes,
+            "missing": self.missing,
+        }
+
     @property
     def missing(self) -> int:
         """How many attribute cells are gaps."""
@@ -152,6 +172,18 @@ class Table:
     def names(self, positions: Iterable[int]) -> tuple[str, ...]:
         """The attributes at these positions."""
         return tuple(self.attributes[position] for position in positions)
+
+    def only(self, positions: Sequence[int]) -> "Table":
+        """The table with only the attributes at these positions."""
+        if not positions:
+            raise InputError("a table needs at least one attribute")
+        narrow = copy.copy(self)
+        for derived in "codes", "cells", "_position":
+            vars(narrow).pop(derived, None)
+        narrow.columns = tuple(self.columns[position] for position in positions)
+        narrow.attributes = self.names(positions)
+        narrow.ignored = self.ignored | set(self.attributes) - set(narrow.attributes)
+        return narrow
 
     def row_name(self, row: int) -> RowName:
         """What users call the row at an index."""

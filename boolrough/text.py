@@ -20,7 +20,12 @@ def shown(value: object) -> str:
     """A name or value, quoted if a list would not show where it ends. A gap is `?`."""
     text = "?" if value is None else printable(str(value))
     needs_quotes = not text or "," in text or '"' in text
-    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+    return quoted(text) if needs_quotes else text
+
+
+def quoted(text: str) -> str:
+    """A text in quotes, as CSV writes it."""
+    return '"' + text.replace('"', '""') + '"'
 
 
 def listed(names: Iterable[object], most: int | None = None) -> str:

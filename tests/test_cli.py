@@ -9,6 +9,7 @@ import pytest
 from brute import table_with_clauses
 
 XOR = "a,b,c,d\n0,0,0,no\n0,1,1,yes\n1,0,1,yes\n1,1,0,no\n"
+RULE_COMMANDS = [["values"], ["rules"], ["rules", "--select", "all"]]
 COMMAND = [sys.executable, "-m", "boolrough"]
 
 
@@ -171,7 +172,15 @@ def test_text_cannot_drive_the_terminal(run, save):
     table = save(
         '\x1b[31ma,[bold]b,"x,\x9b",d\x07\n\x1b[2J,0,0,\u202e\n1,0,1,\x1b]0;\n2,1,1,\u202e\n'
     )
-    for arguments in ["reduct"], ["reducts"], ["core"], ["verify"], ["audit"], ["export"]:
+    for arguments in (
+        ["reduct"],
+        ["reducts"],
+        ["core"],
+        ["verify"],
+        ["audit"],
+        ["export"],
+        *RULE_COMMANDS,
+    ):
         for more in [], ["--json"], ["--ignore", "\x1b"]:
             outcome = run(*arguments, table, *more)
             assert (outcome.out + outcome.err).replace("\n", "").isprintable()
@@ -202,7 +211,10 @@ def test_a_closed_pipe_ends_quietly(save):
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [(["--help"], "numpy"), (["reduct", "--help"], "numpy"), (["reduct", "T"], "numba")]
-    + [([command, "T"], "numba") for command in ("reducts", "core", "audit", "export")],
+    + [
+        ([command, "T"], "numba")
+        for command in ("reducts", "core", "audit", "export", "values", "rules")
+    ],
 )
 def test_small_runs_skip_heavy_imports(patients, arguments, unwanted):
     program = (

@@ -48,8 +48,11 @@ TABLE: list[Decorator] = [
     click.option("--delimiter", metavar="CHAR", callback=_delimiter, help="Such as ; or tab."),
     click.option("--encoding", metavar="NAME", help="Such as cp1250; found if it is a common one."),
 ]
+RELATION: list[Decorator] = [
+    click.option("--relation", metavar="NAME", help="How rows are compared: equality.")
+]
 MODEL: list[Decorator] = [
-    click.option("--relation", metavar="NAME", help="How rows are compared: equality."),
+    *RELATION,
     click.option(
         "--preserve",
         metavar="NAME",
@@ -84,6 +87,25 @@ CONSTRAINTS: list[Decorator] = [
     _repeated("--forbid", "NAME", "An attribute that no answer holds."),
 ]
 SEARCH = MODEL + COSTS + CONSTRAINTS + ENGINE + LIMITS
+WITHIN: list[Decorator] = [
+    _repeated("--within", "NAMES", "Use only these attributes, such as those of a reduct.")
+]
+RULES: list[Decorator] = [
+    click.option(
+        "--select",
+        metavar="NAME",
+        help="Which rules: cover (the default), shortest, all, indiscernibility or completion.",
+    ),
+    click.option(
+        "--minimize", metavar="WHAT", help="For cover: rules (the default) or conditions."
+    ),
+    click.option("--max-length", type=int, metavar="K", help="For all: at most K conditions."),
+    click.option("--min-support", type=int, metavar="N", help="For all: at least N rows."),
+    *WITHIN,
+    *RELATION,
+    *ENGINE,
+    *LIMITS,
+]
 FILE: list[Decorator] = [
     click.option("-o", "--output", metavar="FILE", help="Write the answer to a file.")
 ]

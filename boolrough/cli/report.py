@@ -22,12 +22,13 @@ STOPS = {
 
 @dataclass(frozen=True)
 class Report:
-    """Only one of `text` and `fields` is read, and `status` only afterwards: both may stream."""
+    """Only one of `text`, `fields` and `csv` is read, and `status` afterwards: each may stream."""
 
     text: Iterable[str]
     fields: Mapping[str, Any] = field(default_factory=dict)
     status: Callable[[], int] = lambda: ANSWERED
     notes: Sequence[str] = ()  # for standard error
+    csv: Iterable[str] | None = None
 
 
 def framed(
@@ -38,15 +39,8 @@ def framed(
     engine: str | None = None,
 ) -> Report:
     """An answer together with the table and the model that it is about."""
-    table = model.table
     context = {
-        "table": {
-            "rows": table.rows,
-            "attributes": len(table.attributes),
-            "decision": table.decision.name if table.decision else None,
-            "classes": table.classes,
-            "missing": table.missing,
-        },
+        "table": model.table.summary,
         "model": {"relation": model.relation.name, "preserve": model.criterion.name},
         "gamma": model.gamma,
         "notes": [*_inconsistency(model), *_advice(model)],
@@ -75,14 +69,34 @@ def name_block(names: Iterable[str]) -> list[str]:
 
 def grid(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     """Cells in aligned columns, indented."""
-    from rich.cells import cell_len
+    sizes = widths(zip(*rows, strict=True))
+    return (aligned(row, sizes) for row in rows)
 
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
-        )
-        yield ("  " + "  ".join(cells)).rstrip()
+
+def widths(columns: Iterable[Iterable[str]]) -> list[int]:
+    """How wide each column is on a terminal."""
+    return [max(map(_width, column)) for column in columns]
+
+
+def aligned(cells: Sequence[str], sizes: Sequence[int]) -> str:
+    """One line of a grid."""
+    padded = (cell + " " * (size - _width(cell)) for cell, size in zip(cells, sizes, strict=True))
+    return ("  " + "  ".join(padded)).rstrip()
+
+
+def table_line(table: Mapping[str, Any]) -> str:
+    """A table's summary in words."""
+    parts = [
+        counted(table["rows"], "row"),
+        counted(table["attributes"], "attribute"),
+        "no decision",
+    ]
+    if table["decision"] is not None:
+        classes = counted(table["classes"], "class", "classes")
+        parts[-1] = f"decision {shown(table['decision'])} with {classes}"
+    if table["missing"]:
+        parts.append(f"{counted(table['missing'], 'missing cell')} (a value of their own)")
+    return f"Table: {', '.join(parts)}."
 
 
 def pair_grid(model: Model, pair: Witness) -> Iterator[str]:
@@ -109,6 +123,14 @@ def pair_fields(pair: Witness | None) -> dict[str, Any] | None:
     return vars(pair) if pair else None
 
 
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def _preface(model: Model) -> Iterator[str]:
     for sentence in _inconsistency(model):
         yield from paragraph(sentence)
@@ -116,17 +138,8 @@ def _preface(model: Model) -> Iterator[str]:
 
 
 def _footer(model: Model, engine: str | None) -> Iterator[str]:
-    table = model.table
-    parts = [counted(table.rows, "row"), counted(len(table.attributes), "attribute")]
-    if table.decision:
-        classes = counted(table.classes, "class", "classes")
-        parts.append(f"decision {shown(table.decision.name)} with {classes}")
-    else:
-        parts.append("no decision")
-    if table.missing:
-        parts.append(f"{counted(table.missing, 'missing cell')} (a value of their own)")
     yield ""
-    yield from paragraph(f"Table: {', '.join(parts)}.")
+    yield from paragraph(table_line(model.table.summary))
     yield from paragraph(
         f"Model: {model.relation.name}, {model.criterion.name} (keeps {model.criterion.keeps})."
         + (f" Engine: {engine}." if engine else "")

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
+from boolrough.candidates import names_in
 from boolrough.certificates.checker import UNPACKED
 from boolrough.cli.progress import ProgressLine
 from boolrough.cli.report import Report
@@ -31,8 +32,12 @@ READING = (
     "delimiter",
     "encoding",
 )
+ROLES = ("decision", "ignore")
 SEARCHING = ("relation", "preserve", "costs", "require", "forbid", "engine", "time_limit", "jobs")
-INPUTS, OUTPUTS = ("table", "candidates", "certificate_file"), ("output", "certificate")
+INPUTS, OUTPUTS = (
+    ("table", "new", "candidates", "certificate_file", "rules"),
+    ("output", "certificate"),
+)
 
 
 class Session:
@@ -67,6 +72,15 @@ class Session:
             reading["decision"] = None
         return read_table(self.given["table"], **{**(defaults or {}), **reading})
 
+    def read_new_rows(self, defaults: Mapping[str, Any]) -> Table:
+        """The rows to decide, read as the table is but with no decision."""
+        reading = {key: value for key, value in self.take(*READING).items() if key not in ROLES}
+        return read_table(self.given["new"], None, **{**defaults, **reading})
+
+    def names(self, table: Table, option: str) -> list[str]:
+        """The attributes that an option gives, one at a time or with commas between them."""
+        return [name for text in self.given[option] for name in names_in(table, text)]
+
     def search(self) -> dict[str, Any]:
         """The options for a search that starts now. Searches share one time limit."""
         search = self.take(*SEARCHING)
@@ -81,8 +95,11 @@ class Session:
     def deliver(self, report: Report) -> int:
         """Write the answer where it was asked for, and return the exit status."""
         path = self.given["output"]
-        as_json = report.fields and (self.given["json"] or (path or "").lower().endswith(".json"))
-        lines = json_lines(report.fields) if as_json else report.text
+        suffix, lines = Path(path or "").suffix.lower(), report.text
+        if report.fields and (self.given["json"] or suffix == ".json"):
+            lines = json_lines(report.fields)
+        elif report.csv is not None and suffix == ".csv":
+            lines = report.csv
         if path in (None, "-"):
             self._print(lines)
         else:

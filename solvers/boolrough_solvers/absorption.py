@@ -20,7 +20,7 @@ BATCH = 16_384
 
 def absorb(clauses: BitSets) -> BitSets:
     """The clauses that contain no other one, shortest first."""
-    return finish(_absorb(shortest_first(clauses)))
+    return finish(absorb_sorted(shortest_first(clauses)))
 
 
 def absorb_stream(batches: Iterable[BitSets], words: int) -> Generator[int, None, BitSets]:
@@ -32,9 +32,16 @@ def absorb_stream(batches: Iterable[BitSets], words: int) -> Generator[int, None
         waiting.append(_unabsorbed(batch, sieve))
         yield batch.size // 40
         if sum(map(len, waiting)) > 8 * len(kept) + 1024:
-            kept = yield from _absorb(shortest_first(np.concatenate([kept, *waiting])))
+            kept = yield from absorb_sorted(shortest_first(np.concatenate([kept, *waiting])))
             sieve, waiting = _subset_tables(kept[:64]), []
-    return (yield from _absorb(shortest_first(np.concatenate([kept, *waiting]))))
+    return (yield from absorb_sorted(shortest_first(np.concatenate([kept, *waiting]))))
+
+
+def containing_none(sets: BitSets, clauses: BitSets) -> BitSets:
+    """The sets that none of the clauses absorbs."""
+    for part in slices(len(clauses), 512):
+        sets = _unabsorbed(sets, _subset_tables(clauses[part]))
+    return sets
 
 
 def finish(steps: Generator[object, None, T]) -> T:
@@ -47,7 +54,8 @@ def finish(steps: Generator[object, None, T]) -> T:
             return result
 
 
-def _absorb(ordered: BitSets) -> Generator[int, None, BitSets]:
+def absorb_sorted(ordered: BitSets) -> Generator[int, None, BitSets]:
+    """`absorb` clauses that are distinct and shortest first. Yields its effort."""
     # Invariant: no kept clause lies within a clause of `ordered`, so the shortest are minimal.
     kept = [ordered[:0]]
     while len(ordered):

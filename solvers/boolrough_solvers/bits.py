@@ -62,11 +62,12 @@ def unpack(sets: BitSets) -> list[int]:
 def from_flags(flags: NDArray[np.bool_]) -> BitSets:
     """One set for each row of a Boolean matrix. Fastest when its width is `flag_width(n)`."""
     count, width = flags.shape
-    if width != flag_width(width):
-        flags = np.pad(flags, [(0, 0), (0, flag_width(width) - width)])
-    packed = np.packbits(flags.reshape(-1), bitorder="little")
-    lanes = packed.view(f"u{min(flags.shape[1], 64) // 8}")
-    return lanes.astype(np.uint64, copy=False).reshape(count, words_for(width))
+    if width == flag_width(width):
+        lanes = np.packbits(flags.reshape(-1), bitorder="little").view(f"u{min(width, 64) // 8}")
+        return lanes.astype(np.uint64, copy=False).reshape(count, words_for(width))
+    packed = np.zeros((count, 8 * words_for(width)), np.uint8)
+    packed[:, : -(-width // 8)] = np.packbits(flags, axis=1, bitorder="little")
+    return packed.view(np.uint64)
 
 
 def flag_width(variables: int) -> int:
@@ -78,6 +79,14 @@ def to_flags(sets: BitSets, variables: int) -> NDArray[np.bool_]:
     """The Boolean matrix with a row for each set and a column for each variable."""
     raw = np.ascontiguousarray(sets).view(np.uint8)
     return np.unpackbits(raw, axis=1, count=variables, bitorder="little").view(np.bool_)
+
+
+def occurrences(sets: BitSets) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each member of each set, in order, as the set's place and the variable."""
+    words = np.flatnonzero(sets)
+    within = np.flatnonzero(to_flags(sets.reshape(-1, 1)[words], 64))
+    place, word = np.divmod(words[within >> 6], sets.shape[1])
+    return place, 64 * word + (within & 63)
 
 
 def sizes(sets: BitSets) -> NDArray[np.int32]:

@@ -46,7 +46,7 @@ class Budget:
     ) -> None:
         self.jobs = jobs or _usable_cores()
         self.reason: StopReason | None = None
-        self.by_keyboard = False  # whether a `KeyboardInterrupt` was caught
+        self._by_keyboard = False
         self.standing = Standing()
         self._stop_at = math.inf if time_limit is None else time.monotonic() + time_limit
         self._stop = stop or threading.Event()
@@ -84,7 +84,7 @@ class Budget:
                 if self._watch:
                     self._watch(self.standing)
             except KeyboardInterrupt:
-                self.by_keyboard = True
+                self._by_keyboard = True
                 self._interrupt()
         self._abandoned = False
         return future.result()
@@ -97,6 +97,11 @@ class Budget:
         finally:
             if not self._abandoned:
                 items.close()
+
+    def pass_on_interrupt(self) -> None:
+        """Raise a Ctrl-C that was caught. Streams do, or a list of one would pass for the whole."""
+        if self._by_keyboard:
+            raise KeyboardInterrupt
 
     def _interrupt(self) -> None:
         self.reason = "interrupt"

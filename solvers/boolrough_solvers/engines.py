@@ -45,8 +45,8 @@ def for_listing(name: str) -> str:
     return "search" if name == "auto" else name
 
 
-def minimize(name: str, bounds: Bounds) -> Generator[str]:
-    """Run an engine until the bounds meet. Yields its name before each step and at the end.
+def minimize(name: str, bounds: Bounds) -> Generator[tuple[str, int]]:
+    """Run an engine until the bounds meet. Yields its name and effort after each step.
 
     `auto` lets `maxsat` and `search` take turns. They share clauses and bounds.
     """
@@ -54,9 +54,9 @@ def minimize(name: str, bounds: Bounds) -> Generator[str]:
     with closing(_steps(names[0], bounds)) as first, closing(_steps(names[-1], bounds)) as second:
         runs = dict(zip(names, [first, second], strict=False))
         charged = dict(zip(names, [0, HEAD_START], strict=False))
+        yield names[0], 0
         while True:
             current = min(charged, key=charged.__getitem__)
-            yield current
             try:
                 effort = next(runs[current], 0)
             except TooLargeError:
@@ -64,8 +64,8 @@ def minimize(name: str, bounds: Bounds) -> Generator[str]:
                 if not charged:
                     raise
                 continue
+            yield current, effort
             if bounds.met:
-                yield current
                 return
             charged[current] += effort * (1 if current == names[0] else FAVOUR)
 

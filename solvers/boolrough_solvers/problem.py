@@ -92,3 +92,4 @@ class Solution:
     core: int | None
     redundant: int | None
     engine: str
+    effort: int = 0  # of the step that led to this solution

@@ -33,7 +33,7 @@ def minimum(problem: Problem, engine: str, budget: Budget, known: int | None = N
 
     def improve() -> None:
         nonlocal solution
-        for better in _solutions(problem, solution, budget):
+        for better in solutions(problem, solution, budget):
             solution = better
 
     with suppress(StoppedError):
@@ -135,8 +135,8 @@ def _enumerate(
             budget.check()
 
 
-def _solutions(problem: Problem, solution: Solution, budget: Budget) -> Generator[Solution]:
-    """Ever better solutions. The last is optimal."""
+def solutions(problem: Problem, solution: Solution, budget: Budget) -> Generator[Solution]:
+    """Ever better solutions than a first one, a step apart, on this thread. The last is optimal."""
     costs, required, engine = problem.costs, problem.required, solution.engine
     pool = _open_pool(problem)
     everything = bits.everything(pool.variables)
@@ -164,11 +164,13 @@ def _solutions(problem: Problem, solution: Solution, budget: Budget) -> Generato
     yield (solution := replace(solution, lower_bound=paid + quick_bound))
 
     with closing(engines.minimize(engine, bounds)) as turns:
-        for name in turns:
+        for name, effort in turns:
             if paid + bounds.upper < problem.cost(solution.chosen):
                 best = bounds.best | taken
                 solution = holding(shrink(pool, best, costs, budget) if gratis else best)
             lower_bound = paid + max(quick_bound, bounds.lower)
-            yield (solution := replace(solution, lower_bound=lower_bound, engine=name))
+            yield (
+                solution := replace(solution, lower_bound=lower_bound, engine=name, effort=effort)
+            )
             if not bounds.met:
                 budget.check()

@@ -2,6 +2,7 @@
 
 `branch_and_bound` and `mmcs` are the two kernels, written on the small steps in `steps`. `tasks`
 runs a kernel on one subtree, and `minimum` and `listing` feed the kernels with clauses.
+`columns` is a third kernel, for many small functions at once, and `local` feeds it.
 """
 
 from boolrough_solvers.search.listing import enumerate_minimal

@@ -9,7 +9,7 @@ import numba
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, overload, register_jitable
 
-from boolrough_solvers.search import branch_and_bound, mmcs, steps
+from boolrough_solvers.search import branch_and_bound, columns, mmcs, steps
 
 # The kernels allocate nothing, so they do without reference counts.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
@@ -32,7 +32,7 @@ NATIVE: dict[Callable[..., int], Callable[..., Any]] = {
 def _register_helpers() -> None:
     for helper, native in NATIVE.items():
         overload(helper, jit_options={"forceinline": True, **OPTIONS})(native)
-    for module in steps, branch_and_bound, mmcs:
+    for module in steps, branch_and_bound, mmcs, columns:
         for _, helper in inspect.getmembers(module, inspect.isfunction):
             if helper.__module__ == module.__name__ and helper not in NATIVE:
                 register_jitable(forceinline=True, **OPTIONS)(helper)

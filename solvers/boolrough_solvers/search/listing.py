@@ -64,15 +64,21 @@ def enumerate_minimal(
 def _run_slice(
     function: Function, task: Task, room: int, goal: mmcs.Goal, runner: Runner
 ) -> Outcome:
-    levels, words = levels_for(task), task.allowed.shape[1]
+    words = task.allowed.shape[1]
     found = np.empty((BATCH_WORDS // words + 64 * words, words), np.uint64)
-    lists = mmcs.Lists(
-        entries=clause_lists(function.length, 2 * levels),
+    lists = mmcs_lists(function.length, task, found)
+    reason, rest, steps, count = runner.run(function, task, room, lists, goal, None)
+    return Outcome(reason, rest, steps, found[:count].copy())
+
+
+def mmcs_lists(clauses: int, task: Task, found: BitSets) -> mmcs.Lists:
+    """The storage for one slice of the kernel."""
+    levels = levels_for(task)
+    return mmcs.Lists(
+        entries=clause_lists(clauses, 2 * levels),
         ends=integers(np.zeros(levels, np.int64)),
         borders=integers(np.empty(levels * levels, np.int64)),
         picks_at_risk=integers(np.zeros(levels, np.int64)),
-        chosen=integers(np.zeros(words, np.int64)),
+        chosen=integers(np.zeros(found.shape[1], np.int64)),
         found=integers(found),
     )
-    reason, rest, steps, count = runner.run(function, task, room, lists, goal)
-    return Outcome(reason, rest, steps, found[:count].copy())

@@ -73,4 +73,4 @@ def _run_slice(function: Function, task: Task, room: int, runner: Runner) -> Out
     counters = map(integers, np.zeros((3, levels), np.int64))
     lists = branch_and_bound.Lists(clause_lists(function.length, levels), *counters)
     reason, rest, steps = runner.run(function, task, room, lists)
-    return Outcome(reason, rest, steps, task.branch[:0])
+    return Outcome(reason, rest, steps, None)

@@ -23,6 +23,7 @@ from boolrough_solvers.search.steps import (
     branch_on_shortest,
     cannot_afford,
     common,
+    count_bits,
     first_member,
     index,
     keep_affordable,
@@ -51,12 +52,23 @@ class Goal(NamedTuple):
     complete: bool  # whether every clause is known; if not, stop at each leaf to have it tested
 
 
+class Support(NamedTuple):
+    """The items that pass all the picks, as in `columns`. Fewer than `least` end a branch."""
+
+    sets: Integers
+    item_words: int
+    columns: Integers  # where each variable's set of items starts
+    passing: Integers  # a set of items for each level
+    least: int
+
+
 def explore(
     wide: int | None,
     function: Function,
     path: Path,
     lists: Lists,
     goal: Goal,
+    support: Support | None,
     depth: int,
     fresh: bool,
     most_steps: int,
@@ -73,15 +85,23 @@ def explore(
     for level in range(1, depth + 1 - fresh):
         steps += enter(function, words, path, lists, level)
         steps += inherit_critical(function, words, path, lists, level)
+        if support is not None:
+            is_rare(support, path, level)
     most_steps += steps  # retracing the path must not use up the slice
     while True:
         if fresh:
             is_full = (found + 64 * words) * words > len(lists.found)
             if steps > most_steps or is_full or depth + 2 >= len(path.picks):
                 return PAUSED, depth, steps, found
+            rare = False
             if depth:
                 steps += enter(function, words, path, lists, depth)
-            if lists.ends[depth] > unmet_start(function, depth):
+                if support is not None:
+                    rare = is_rare(support, path, depth)
+                    steps += support.item_words * (support.least > 1)
+            if rare:
+                close(words, path, depth)
+            elif lists.ends[depth] > unmet_start(function, depth):
                 more_steps, found = open_node(function, words, path, lists, goal, depth, found)
                 steps += more_steps
             elif goal.complete:
@@ -198,6 +218,18 @@ def inherit_critical(function: Function, words: int, path: Path, lists: Lists, l
             own += 1
     lists.picks_at_risk[level] = own - level * len(path.picks)
     return steps
+
+
+def is_rare(support: Support, path: Path, level: int) -> bool:
+    """Narrow the parent's items to those that the new pick passes. Are they too few?"""
+    if support.least <= 1:
+        return False
+    size, column, count = support.item_words, support.columns[path.picks[level - 1]], 0
+    for w in range(size):
+        word = support.passing[index((level - 1) * size + w)] & support.sets[index(column + w)]
+        support.passing[index(level * size + w)] = word
+        count += count_bits(word)
+    return count < support.least
 
 
 def record(words: int, lists: Lists, found: int) -> int:

@@ -76,7 +76,7 @@ class Outcome(NamedTuple):
     reason: int
     rest: Task
     steps: int
-    found: BitSets
+    found: Any  # what the kernel hands back
 
 
 class Runner(NamedTuple):
@@ -97,7 +97,7 @@ class Runner(NamedTuple):
         path = Path(integers(picks), integers(allowed), integers(branch), integers(rooms))
         groups: list[Any] = [function, path, *state]
         if not self.is_compiled:  # memory views yield plain integers, which are much quicker
-            groups = [group._make(map(_as_view, group)) for group in groups]
+            groups = [group and group._make(map(_as_view, group)) for group in groups]
         wide = None if words == 1 else words
         reason, depth, *more = self.kernel(wide, *groups, depth, task.fresh, self.most_steps)
         return reason, Task(picks[:depth], allowed[: depth + 1], branch[: depth + 1]), *more
@@ -125,19 +125,25 @@ class Crew:
     def __len__(self) -> int:
         return len(self._under_way)
 
+    @property
+    def slice_steps(self) -> int:
+        """How long the next slice may be. Slices grow with the search."""
+        return min(max(FIRST_SLICE, self.steps // 4), LONGEST_SLICE)
+
     def share_out(self, task: Task) -> list[Task]:
         """Split a task if the search is long enough to keep one more busy."""
         wanted = min(MOST_TASKS, 1 + self.steps // LONGEST_SLICE)
         return task.split() if len(self) + 1 < wanted else [task]
 
-    def start(self, work: Callable[[Runner], Outcome], clauses: int) -> None:
-        """Queue a slice over this many clauses."""
-        most_steps = min(max(FIRST_SLICE, self.steps // 4), LONGEST_SLICE)
+    def start(self, work: Callable[[Runner], Outcome], clauses: int, first: bool = False) -> None:
+        """Queue a slice over this many clauses, to be collected last or `first`."""
         kernel, is_compiled = self._kernel, _taken[self._form] + 20 * clauses > INTERPRETED_STEPS
         if is_compiled:
             kernel = importlib.import_module("boolrough_solvers.search.compiler").compiled(kernel)
-        runner = Runner(kernel, is_compiled, most_steps)
-        if is_compiled and self._jobs > 1 and self.steps >= LONGEST_SLICE:
+        runner = Runner(kernel, is_compiled, self.slice_steps)
+        if first:
+            self._under_way.appendleft(lambda: work(runner))
+        elif is_compiled and self._jobs > 1 and self.steps >= LONGEST_SLICE:
             self._under_way.append(self._threads.submit(work, runner))
         else:
             self._under_way.append(lambda: work(runner))

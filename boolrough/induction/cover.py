@@ -1,0 +1,209 @@
+"""The fewest prime rules, or the fewest conditions, that cover the table.
+
+Each generalized decision is a problem of its own. A greedy pass gives a first cover, and rows that
+no rule can cover together give a first bound. Then all the prime rules are listed, and `covering`
+solves the set cover over them. Only a bound that holds over all prime rules is ever recorded.
+"""
+
+import heapq
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+
+from boolrough.induction.local import LocalFunctions, Rows, RowSets
+from boolrough_solvers import bits, covering
+from boolrough_solvers.bits import BitSets
+from boolrough_solvers.budget import GRACE
+from boolrough_solvers.covering import Cover
+from boolrough_solvers.search.local import Wish
+
+T = TypeVar("T")
+
+MOST_BYTES = 1 << 27  # for the candidate rules of one decision, as sets of rows
+MOST_PAIRS = 20_000_000  # of a candidate and a row that it covers
+MOST_CELLS = 100_000_000  # candidates times rows, for the exact step
+NEAREST = 64  # enemies that may show two rows to have no rule in common
+
+
+@dataclass
+class Part:
+    """One generalized decision: its distinct rows, the best rules for them, and a proved bound."""
+
+    label: int
+    rows: Rows
+    rules: list[tuple[int, int]] = field(default_factory=list)  # each a row and a mask
+    lower: int = 0
+    covered: bool = False
+
+
+class CoverSearch:
+    """The state of the search, which is sound to read whenever `steps` is not running."""
+
+    def __init__(self, functions: LocalFunctions, by_conditions: bool, engine: str) -> None:
+        self._functions, self._by_conditions, self._engine = functions, by_conditions, engine
+        rows = functions.model.full.blocks.first
+        rows = rows[np.argsort(functions.labels[rows], kind="stable")]
+        labels, starts = np.unique(functions.labels[rows], return_index=True)
+        parts = map(Part, labels.tolist(), np.split(rows, starts[1:]))
+        self.parts = sorted(parts, key=lambda part: len(part.rows))
+
+    @property
+    def lower(self) -> int:
+        """What every cover is proved to cost."""
+        return sum(part.lower for part in self.parts)
+
+    def cost(self, part: Part) -> int:
+        """What a part's rules cost."""
+        lengths = (mask.bit_count() for _, mask in part.rules)
+        return sum(lengths) if self._by_conditions else len(part.rules)
+
+    def cover_greedily(self) -> None:
+        """Find a first cover."""
+        for part in self.parts:
+            part.lower = int(not self._by_conditions or self._functions.enemies(part.label).any())
+        for part in self.parts:
+            for rule in _sequential_cover(self._functions, part.label):
+                part.rules.append(rule)
+                self._functions.budget.check(GRACE / 2)
+            part.covered = True
+            part.rules = _without_spare(self._functions, part)
+
+    def steps(self) -> Generator[int]:
+        """Improve the cover and the bound, as far as memory allows. Yields its effort."""
+        for part in self.parts:
+            if part.lower < self.cost(part):
+                yield from self._pack_strangers(part)
+        exact: list[tuple[int, int, Generator[int]]] = []
+        for part in self.parts:
+            if part.lower < self.cost(part) and (narrowed := (yield from self._narrow(part))):
+                exact.append((0, len(exact), self._finish(part, *narrowed)))
+        while exact:  # the parts take turns, so that a hard one starves no other
+            spent, turn, steps = heapq.heappop(exact)
+            if (effort := next(steps, None)) is not None:
+                heapq.heappush(exact, (spent + effort, turn, steps))
+                yield effort
+
+    def _pack_strangers(self, part: Part) -> Generator[int]:
+        """Count rows of which no two share a rule, because an enemy has all they have in common."""
+        functions, model = self._functions, self._functions.model
+        enemies = np.flatnonzero(bits.to_flags(functions.enemies(part.label), functions.table.rows))
+        left = np.array([row for row, _ in part.rules[::-1]], np.intp)  # the weakest rules' rows
+        total = 0
+        while len(left):
+            apart = model.clauses(left[0], np.concatenate([left, enemies]))
+            differing, clauses = apart[: len(left)], apart[len(left) :]
+            lengths = bits.sizes(clauses)
+            nearest = clauses[np.argsort(lengths, kind="stable")[:NEAREST]]
+            core = bits.union(clauses[lengths == 1]).bit_count()
+            total += max(core, 1) if self._by_conditions else 1
+            part.lower = max(part.lower, total)
+            left = left[~np.all((nearest & ~differing[:, None]).any(axis=2), axis=1)]
+            yield 100 + len(apart) * (20 + functions.variables) // 2000 + len(left) // 2
+
+    def _narrow(self, part: Part) -> Generator[int, None, tuple[Cover, Rows, BitSets] | None]:
+        """List the part's prime rules and rule most out. Returns those left, unless too many."""
+        functions = self._functions
+        own = RowSets(functions.model, part.rows)
+        rows = [np.array([row for row, _ in part.rules], np.intp)]
+        attributes = [bits.pack((mask for _, mask in part.rules), functions.words)]
+        sets, count, pairs = [own.matched(rows[0], attributes[0])], 0, 0
+        for found in functions.solve(part.rows, Wish(functions.variables, 1, False, True)):
+            count, pairs = count + len(found.sets), pairs + int(found.supports.sum())
+            if count * 8 * (own.words + functions.words + 8) > MOST_BYTES or pairs > MOST_PAIRS:
+                return None
+            rows.append(part.rows[found.owners])
+            attributes.append(found.sets)
+            sets.append(own.matched(rows[-1], found.sets))
+            yield found.effort + len(found.sets) * (1 + own.words // 40) + 1000
+        owners, masks = np.concatenate(rows), np.concatenate(attributes)
+        costs = bits.sizes(masks) if self._by_conditions else np.ones(len(masks))
+        first = np.arange(len(part.rules))
+        cover = Cover(np.concatenate(sets), costs.astype(np.intp), own.count, first, part.lower)
+        for step in covering.relax, covering.undominated:
+            useful = yield from self._following(part, step(cover), cover, owners, masks)
+            if cover.lower >= cover.upper:
+                return None
+            kept = cover.keep_only(useful)
+            owners, masks = owners[kept], masks[kept]
+        return (cover, owners, masks) if len(owners) * own.count <= MOST_CELLS else None
+
+    def _finish(self, part: Part, cover: Cover, owners: Rows, masks: BitSets) -> Generator[int]:
+        steps = covering.finish_exactly(cover, self._engine, self._functions.budget)
+        yield from self._following(part, steps, cover, owners, masks)
+
+    def _following(
+        self, part: Part, steps: Generator[int, None, T], cover: Cover, owners: Rows, masks: BitSets
+    ) -> Generator[int, None, T]:
+        """Pass on some steps, and keep the part in line with the cover that they improve."""
+        while True:
+            try:
+                effort = next(steps)
+            except StopIteration as end:
+                result: T = end.value
+                return result
+            finally:
+                if cover.upper < self.cost(part):
+                    chosen = owners[cover.chosen].tolist(), bits.unpack(masks[cover.chosen])
+                    part.rules = list(zip(*chosen, strict=True))
+                part.lower = cover.lower
+            yield effort
+
+
+def _sequential_cover(functions: LocalFunctions, label: int) -> Generator[tuple[int, int]]:
+    """Grow a prime rule from the first uncovered row, until there is none."""
+    left, enemies = functions.friends(label)[0].copy(), functions.enemies(label)[0]
+    while left.any():
+        word = int(left.astype(bool).argmax())
+        row = 64 * word + bits.members(int(left[word]))[0]
+        sets, cells = functions.sets.conditions_of(np.array([row]))
+        passes = sets[cells[0]]
+        picks = _prune(passes, enemies, _grow(passes, left, enemies))
+        left &= ~np.bitwise_and.reduce(passes[picks])
+        yield row, bits.mask_of(picks)
+
+
+def _grow(passes: BitSets, wanted: BitSets, enemies: BitSets) -> list[int]:
+    """Add the condition with the best information gain (as in FOIL), until no enemy is left."""
+    picks: list[int] = []
+    friendly, hostile = passes & wanted, passes & enemies  # what each condition would leave
+    all_good, all_bad = int(np.bitwise_count(wanted).sum()), int(np.bitwise_count(enemies).sum())
+    while all_bad:
+        good, bad = bits.sizes(friendly), bits.sizes(hostile)
+        gain = good * np.log(good / (good + bad) * ((all_good + all_bad) / all_good))
+        pick = int(np.where(bad < all_bad, gain.round(9), -np.inf).argmax())
+        friendly, hostile = _narrowed(friendly, pick), _narrowed(hostile, pick)
+        all_good, all_bad = int(good[pick]), int(bad[pick])
+        picks.append(pick)
+    return picks
+
+
+def _narrowed(sets: BitSets, pick: int) -> BitSets:
+    """The sets within one of them, without the words that this empties if those are most."""
+    live = np.flatnonzero(sets[pick])
+    sets = sets.take(live, axis=1) if 0 < 2 * len(live) < sets.shape[1] else sets
+    narrowed: BitSets = sets & sets[pick]
+    return narrowed
+
+
+def _prune(passes: BitSets, enemies: BitSets, picks: list[int]) -> list[int]:
+    """Drop each condition in turn if the others keep every enemy out."""
+    kept = []
+    for at, pick in enumerate(picks):
+        if (enemies & np.bitwise_and.reduce(passes[picks[at + 1 :]])).any():
+            kept.append(pick)
+            enemies = enemies & passes[pick]
+    return kept
+
+
+def _without_spare(functions: LocalFunctions, part: Part) -> list[tuple[int, int]]:
+    """The part's rules, less each whose rows the others cover."""
+    own = RowSets(functions.model, part.rows)
+    covered: list[Rows] = []
+    for some in bits.slices(len(part.rules), 1 + 10_000_000 // own.count):
+        functions.budget.check(GRACE / 2)
+        rows, masks = zip(*part.rules[some], strict=True)
+        matched = own.matched(np.array(rows), bits.pack(masks, functions.words))
+        covered += map(np.flatnonzero, bits.to_flags(matched, own.count))
+    return [part.rules[at] for at in covering.drop_spare(covered, range(len(covered)))]

@@ -1,0 +1,64 @@
+"""Prime rules: all of them, or a shortest one for each row.
+
+A rule is prime when it is true, matches a row, and has no condition to spare. So the prime rules
+are the value reducts of the rows. Each is reported by the first row that it covers, and so once.
+"""
+
+from collections.abc import Generator
+from contextlib import closing, suppress
+
+import numpy as np
+
+from boolrough.induction.local import LocalFunctions, PackedRules, Rows
+from boolrough.question import check_count
+from boolrough_solvers import bits
+from boolrough_solvers.budget import StoppedError
+from boolrough_solvers.search.local import Wish
+
+
+class PrimeRules:
+    """One pass over the prime rules within some limits. `complete` says if that was all."""
+
+    def __init__(self, functions: LocalFunctions, max_length: int | None, min_support: int) -> None:
+        check_count("the least support", min_support)
+        most_picks = functions.variables
+        if max_length is not None:
+            check_count("the greatest length", max_length)
+            most_picks = min(most_picks, int(max_length))
+        self.functions, self.count, self.complete = functions, 0, False
+        self.is_limited = most_picks < functions.variables or min_support > 1
+        self._wish = Wish(most_picks, min(int(min_support), functions.table.rows + 1), False, True)
+
+    def batches(self) -> Generator[PackedRules]:
+        """The rules, until they end or the budget does."""
+        functions, budget = self.functions, self.functions.budget
+        rows = functions.model.full.blocks.first
+        batches = budget.stream(functions.solve(rows, self._wish))
+        with budget, suppress(StoppedError), closing(batches):
+            for found in batches:
+                rules = PackedRules(functions, rows[found.owners], found.sets, found.supports)
+                for part in bits.slices(len(rules), 8192):
+                    if part.start:
+                        budget.check()
+                    self.count += part.stop - part.start
+                    budget.report(found=self.count)
+                    yield rules[part]
+                if found.finished.stop == len(rows):
+                    self.complete = True
+                    return
+
+
+def shortest_rules(functions: LocalFunctions, rows: Rows) -> Generator[tuple[int, int]]:
+    """For each of some rows, the strongest of its shortest rules, as `(row, mask)`."""
+    best: dict[int, tuple[int, int]] = {}
+    for found in functions.solve(rows, Wish(functions.variables, 1, True, False)):
+        order = np.lexsort((-found.supports, found.owners))
+        leaders = order[np.unique(found.owners[order], return_index=True)[1]]
+        masks = bits.unpack(found.sets[leaders])
+        for owner, support, mask in zip(
+            found.owners[leaders], found.supports[leaders], masks, strict=True
+        ):
+            if support > best.get(owner, (0, 0))[0]:
+                best[owner] = support, mask
+        yield from ((int(rows[owner]), best.pop(owner)[1]) for owner in found.finished)
+        functions.budget.report(found=found.finished.stop)

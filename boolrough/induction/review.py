@@ -1,0 +1,126 @@
+"""Check someone else's rules against a table, from the definitions and with no solver."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boolrough.criteria import GeneralizedDecision
+from boolrough.errors import InputError, unknown
+from boolrough.induction.claims import ClaimedRule, claimed_rules
+from boolrough.induction.rule import Rule
+from boolrough.induction.voting import Conditions
+from boolrough.model import Model, RelationOption, model_of
+from boolrough.table import RowName, find
+
+
+@dataclass(frozen=True)
+class RuleVerdict:
+    """What one rule is: `prime`, `not-minimal`, `false`, or `unmatched` if it matches no row."""
+
+    label: str
+    rule: Rule
+    verdict: str
+    counterexample: RowName | None  # if false: a row that matches and has another decision
+    removable: tuple[str, ...]  # if not minimal: the conditions that can go, one at a time
+    redundant: bool = False  # whether it is true, and the other true rules cover its rows
+
+
+@dataclass(frozen=True)
+class RuleReview:
+    """A verdict on each rule, and the rows that no true rule covers."""
+
+    rules: tuple[RuleVerdict, ...]
+    uncovered: tuple[RowName, ...]
+    model: Model
+
+    @property
+    def valid(self) -> bool:
+        """Whether every rule is prime and every row is covered."""
+        return not self.uncovered and all(each.verdict == "prime" for each in self.rules)
+
+
+def verify_rules(table: Any, rules: Any, **options: Unpack[RelationOption]) -> RuleReview:
+    """Say which rules are false, not minimal or redundant, and which rows they leave uncovered.
+
+    A rule covers a row when it is true, matches the row, and allows only the decisions that the
+    rows equal to it have.
+
+    Parameters
+    ----------
+    rules
+        A `RuleSet`, a file, or a list of sentences or of `(conditions, decision)` pairs.
+
+    Examples
+    --------
+    >>> table = {"a": [0, 0, 1], "b": [0, 1, 1], "d": [0, 1, 1]}
+    >>> review = verify_rules(table, ["IF a = 0 THEN d = 0", ({"a": 1, "b": 1}, 1)])
+    >>> [(each.verdict, each.counterexample, each.removable) for each in review.rules]
+    [('false', 2, ()), ('not-minimal', None, ('a', 'b'))]
+    >>> review.uncovered
+    (1, 2)
+    """
+    model = model_of(table, preserve=GeneralizedDecision(), **options)
+    full, conditions = model.full, Conditions(model.table)
+    choices = np.bincount(full.blocks.of[full.cells.first])[
+        full.blocks.of
+    ]  # decisions like a row's
+    verdicts, covers = [], []
+    for claim in claimed_rules(rules):
+        try:
+            verdict, matching = _judge(model, conditions, claim)
+        except InputError as error:
+            raise InputError(f"{claim.label}: {error}") from None
+        covered = matching & (choices == len(verdict.rule.decisions)) & (verdict.verdict != "false")
+        verdicts.append(verdict)
+        covers.append(np.flatnonzero(covered))
+    times = np.bincount(np.concatenate([np.empty(0, np.intp), *covers]), minlength=model.table.rows)
+    return RuleReview(
+        tuple(
+            replace(each, redundant=each.verdict != "false" and bool((times[rows] > 1).all()))
+            for each, rows in zip(verdicts, covers, strict=True)
+        ),
+        tuple(map(model.table.row_name, np.flatnonzero(times == 0).tolist())),
+        model,
+    )
+
+
+def _judge(
+    model: Model, conditions: Conditions, claim: ClaimedRule
+) -> tuple[RuleVerdict, NDArray[np.bool_]]:
+    table, column = model.table, model.table.decision
+    assert column is not None
+    find(claim.target or column.name, [column.name], "decision")
+    codes = []
+    for decision in claim.decisions:
+        if (code := column.code_of(decision, table.policy)) is None:
+            raise unknown("class", str(decision), map(str, column.values))
+        codes += [code] * (code not in codes)
+    tests = {
+        table.attributes[conditions.locate(name, value)[0]]: value
+        for name, value in claim.conditions
+    }
+    if len(tests) < len(claim.conditions):
+        raise InputError("it tests one attribute twice")
+
+    allowed = np.isin(table.decisions, codes)
+    misses = len(tests) - conditions.met(tests.items())
+    matching = misses == 0
+    counts = np.bincount(table.decisions[matching], minlength=table.classes)[codes].tolist()
+    decisions = tuple(column.values[code] for code in codes)
+    sizes = int(matching.sum()), int(allowed.sum()), table.rows
+    rule = Rule(tests, column.name, decisions, tuple(counts), *sizes)
+    if (wrong := matching & ~allowed).any():
+        return RuleVerdict(
+            claim.label, rule, "false", table.row_name(int(wrong.argmax())), ()
+        ), matching
+    if not rule.matched:
+        return RuleVerdict(claim.label, rule, "unmatched", None, ()), matching
+    near = ~allowed & (misses == 1)  # a condition is needed if it alone keeps out such a row
+    spare = tuple(
+        name for name, value in tests.items() if conditions.holds(name, value)[near].all()
+    )
+    return RuleVerdict(
+        claim.label, rule, "not-minimal" if spare else "prime", None, spare
+    ), matching

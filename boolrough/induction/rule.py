@@ -1,0 +1,106 @@
+"""One decision rule, its measures, and the sentence that states it."""
+
+import functools
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from boolrough.text import printable, quoted
+
+KEYWORDS = r"if|and|or|then"
+NEEDS_QUOTES = re.compile(
+    rf'["&|(){{}}\[\],∧→]|[=<>]|(?:^| )(?:{KEYWORDS})(?: |$)|^#|^$', re.IGNORECASE
+)
+
+
+class Measures(NamedTuple):
+    """The measures of a rule `E -> H`. One that conditions on no rows is `None`.
+
+    The last six are the Bayesian confirmation measures, as Greco, Pawlak and Słowiński (2004) use
+    them. Logarithms are base 2.
+    """
+
+    strength: float  # P(E and H)
+    certainty: float | None  # P(H | E)
+    coverage: float | None  # P(E | H)
+    d: float | None  # P(H | E) - P(H)
+    r: float | None  # log(P(H | E) / P(H))
+    b: float  # P(E and H) - P(E) P(H)
+    s: float | None  # P(H | E) - P(H | not E)
+    l: float | None  # log(P(E | H) / P(E | not H))  # noqa: E741
+    f: float | None  # (P(E | H) - P(E | not H)) / (P(E | H) + P(E | not H))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """If a row has all these values, its decision is one of these. `None` is a missing value."""
+
+    conditions: Mapping[str, Any]
+    target: str  # the decision's name
+    decisions: tuple[Any, ...]
+    counts: tuple[int, ...]  # the matching rows of each of those classes
+    matched: int  # all the matching rows
+    class_rows: int  # all the rows of those classes
+    table_rows: int
+
+    def __str__(self) -> str:
+        tests = (f"{word(name)} = {word(value)}" for name, value in self.conditions.items())
+        outcomes = " OR ".join(map(word, self.decisions))
+        return f"IF {' AND '.join(tests) or 'TRUE'} THEN {word(self.target)} = {outcomes}"
+
+    @property
+    def kind(self) -> str:
+        """`certain` for one decision, and `possible` for a boundary rule that leaves several."""
+        return "certain" if len(self.decisions) == 1 else "possible"
+
+    @property
+    def decision(self) -> Any:
+        """The decision of a certain rule, or the tuple of a possible one."""
+        return self.decisions[0] if len(self.decisions) == 1 else self.decisions
+
+    @property
+    def support(self) -> int:
+        """How many rows match and have a decision that the rule allows."""
+        return sum(self.counts)
+
+    @property
+    def measures(self) -> Measures:
+        """Strength, certainty, coverage and confirmation."""
+        return _measures(self.support, self.matched, self.class_rows, self.table_rows)
+
+
+@functools.lru_cache(maxsize=65_536, typed=True)
+def word(value: Any) -> str:
+    """A name or value within a rule, quoted where it could be read as something else."""
+    text = "?" if value is None else printable(str(value))
+    return quoted(text) if NEEDS_QUOTES.search(text) else text
+
+
+@functools.lru_cache(maxsize=4096)
+def _measures(both: int, matched: int, class_rows: int, rows: int) -> Measures:
+    # Each is one division of whole numbers, so that independence gives exactly 0.
+    lift = both * rows - matched * class_rows
+    within, without = both * (rows - class_rows), (matched - both) * class_rows
+    return Measures(
+        strength=both / rows,
+        certainty=_ratio(both, matched),
+        coverage=_ratio(both, class_rows),
+        d=_ratio(lift, matched * rows),
+        r=_log_ratio(both * rows, matched * class_rows),
+        b=lift / rows**2,
+        s=_ratio(lift, matched * (rows - matched)),
+        l=_log_ratio(within, without),
+        f=_ratio(within - without, within + without),
+    )
+
+
+def _ratio(above: int, below: int) -> float | None:
+    return above / below if below else None
+
+
+def _log_ratio(above: int, below: int) -> float | None:
+    if above and below:
+        return math.log2(above / below)
+    return math.inf if above else -math.inf if below else None

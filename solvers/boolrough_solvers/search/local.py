@@ -1,0 +1,107 @@
+"""Minimal sets for one owner after another, in order, from the `columns` kernel on all cores."""
+
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boolrough_solvers import bits
+from boolrough_solvers.bits import BitSets
+from boolrough_solvers.budget import Budget
+from boolrough_solvers.search import columns
+from boolrough_solvers.search.columns import OWNER, Output, Owners, Wish
+from boolrough_solvers.search.listing import BATCH_WORDS, mmcs_lists
+from boolrough_solvers.search.steps import PAUSED, Function
+from boolrough_solvers.search.tasks import (
+    STEPS_PER_EFFORT,
+    Crew,
+    Outcome,
+    Runner,
+    Task,
+    integers,
+    levels_for,
+)
+
+__all__ = ["Found", "Owners", "Wish", "enumerate_local"]
+
+MOST_OWNERS = 512  # in one slice
+
+
+class Found(NamedTuple):
+    """Some minimal sets, ordered by owner, and the owners that have no more to come."""
+
+    owners: NDArray[np.int64]
+    sets: BitSets
+    supports: NDArray[np.int64]
+    finished: range
+    cores: BitSets  # of the finished owners
+    effort: int
+
+
+class _Chunk(NamedTuple):
+    first: int
+    owners: Owners
+    state: NDArray[np.int64]
+
+
+def enumerate_local(
+    count: int, describe: Callable[[slice], Owners], wish: Wish, budget: Budget
+) -> Generator[Found]:
+    """The wanted sets of `count` owners, of which `describe` gives any run."""
+    if not count:
+        return
+    sample = describe(slice(0, 1))
+    words = bits.words_for(sample.variables)
+    size = count * sample.variables * sample.item_words // 4  # a guess, to choose a kernel's form
+    started = done = 0
+    with Crew(columns.explore, words, budget.jobs) as crew:
+        while done < count:
+            while started < count and len(crew) < (2 * budget.jobs if done else 1):
+                # A run should end within its slice, since what is left over runs alone.
+                fits = crew.slice_steps * done // (2 * crew.steps + 1)
+                part = slice(started, min(started + min(max(fits, 1), MOST_OWNERS), count))
+                chunk = _Chunk(started, describe(part), np.zeros(3, np.int64))
+                crew.start(partial(_run_slice, chunk, Task.root(0, words), wish), size)
+                started = part.stop
+            reason, rest, _, (chunk, found) = crew.collect()
+            if reason == PAUSED:
+                crew.start(partial(_run_slice, chunk, rest, wish), size, first=True)
+            done = found.finished.stop
+            yield found
+            budget.check()
+
+
+def _run_slice(chunk: _Chunk, task: Task, wish: Wish, runner: Runner) -> Outcome:
+    owners, words = chunk.owners, task.allowed.shape[1]
+    most_clauses, before = 64 * owners.item_words, int(chunk.state[OWNER])
+    clauses = integers(np.empty(most_clauses * words, np.int64))
+    buffer = Function(clauses, 0, integers(np.ones(owners.variables, np.int64)), True)
+    at_once = 1024 + 64 * words
+    sets = np.empty((BATCH_WORDS // words + at_once, words), np.uint64)
+    owned, supports = np.empty((2, len(sets)), np.int64)
+    cores = np.zeros((len(owners.items), words), np.uint64)
+    scratch = np.empty(levels_for(task) * owners.item_words, np.int64)
+    arrays = (
+        chunk.state,
+        sets,
+        owned,
+        supports,
+        cores,
+        scratch,
+        *np.empty((2, owners.variables), np.int64),
+    )
+    lists = mmcs_lists(most_clauses, task, np.empty((at_once, words), np.uint64))
+    output = Output(*map(integers, arrays))
+    reason, rest, steps, count = runner.run(buffer, task, 0, lists, owners, wish, output)
+    after = int(chunk.state[OWNER])
+    found = Found(
+        owned[:count] + chunk.first,
+        sets[:count].copy(),
+        supports[:count].copy(),
+        range(chunk.first + before, chunk.first + after),
+        cores[before:after],
+        100 + steps // STEPS_PER_EFFORT,
+    )
+    return Outcome(reason, rest, steps, (chunk, found))

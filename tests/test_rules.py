@@ -1,0 +1,242 @@
+"""Value reducts and rules, against brute force from the definitions."""
+
+import itertools
+import math
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import boolrough as br
+from boolrough.induction import cover, local, selection, values
+from boolrough_solvers import covering
+from boolrough_solvers.budget import Budget, StoppedError
+from brute import ENGINES, RuleDefinition, as_pair, minimal, random_table
+
+EXAMPLE = pd.DataFrame(map(list, ["0001", "0100", "0111", "1001", "1110"]), columns=list("abcd"))
+
+
+def test_the_worked_example():
+    found = [("".join(row.core), list(map("".join, row.reducts))) for row in br.values(EXAMPLE)]
+    expected = [
+        ("b", ["b"]),
+        ("bc", ["bc"]),
+        ("ac", ["ac"]),
+        ("", ["b", "ac"]),
+        ("a", ["ab", "ac"]),
+    ]
+    assert found == expected
+    cores = br.values(EXAMPLE).to_frame().to_numpy().tolist()
+    assert list(map("".join, cores)) == ["-0-", "-10", "0-1", "---", "1--"]
+    assert len(br.rules(EXAMPLE, "all")) == 6
+    assert (br.rules(EXAMPLE).cost, br.rules(EXAMPLE, minimize="conditions").cost) == (4, 7)
+    published = br.rules(EXAMPLE, "indiscernibility")
+    assert str(published) == "IF b = 0 AND c = 0 THEN d = 1"
+    assert published.uncovered == (2, 3, 5)
+    assert published.comparison == {"not_prime": 1, "cover": 4, "lower_bound": 4}
+    entries = [(1, 3, {"a": "0"}), (1, 4, {"b": "0", "c": "0"})]
+    assert list(br.indiscernibility_matrix(EXAMPLE, 1)) == entries
+    assert br.indiscernibility_matrix(EXAMPLE, "0").to_frame().loc[5, 2] == {"b": "1"}
+
+
+@pytest.mark.parametrize("padding", [0, 62])
+def test_values_and_prime_rules(kernels, padding):
+    for seed in range(25):
+        frame = random_table(seed, 150 if seed % 5 == 0 else 14)
+        definition = RuleDefinition(frame)
+        table = br.Table(pd.DataFrame(0, frame.index, range(padding)).join(frame))
+        rows = zip(br.values(table), br.values(table, shortest=True), strict=True)
+        for x, (row, short) in enumerate(rows):
+            reducts = definition.value_reducts(x)
+            assert (row.object, list(row.reducts)) == (x + 1, reducts)
+            assert set(row.core) == set(short.core) == set.intersection(*map(set, reducts))
+            assert list(short.reducts) == [each for each in reducts if len(each) == len(reducts[0])]
+            assert set(row.decisions) == definition.whole[x]
+        assert x + 1 == len(frame)
+        for length, support in (None, 1), (1, 1), (None, 2), (2, 3), (0, 0):
+            found = br.rules(table, "all", max_length=length, min_support=support)
+            assert found.complete
+            assert Counter(map(as_pair, found)) == Counter(
+                rule
+                for rule in definition.primes
+                if len(rule[0]) <= (99 if length is None else length)
+                and len(definition.matching(rule)) >= support
+            )
+            for rule in found:
+                classes = Counter(
+                    definition.decisions[y] for y in definition.matching(as_pair(rule))
+                )
+                assert dict(zip(rule.decisions, rule.counts, strict=True)) == classes
+        assert list(br.prime_rules(table)) == list(br.rules(table, "all"))
+
+
+def test_a_support_limit_prunes_the_search():
+    """Without pruning, every row of this table has too many value reducts to list."""
+    cells = np.random.default_rng(0).integers(0, 2, (200, 49))
+    found = br.rules(cells, "all", min_support=45, time_limit=60)
+    assert (len(found), found.complete) == (0, True)
+
+
+def test_within_a_reduct():
+    for seed in range(20):
+        frame = random_table(seed)
+        names = list(br.minimum_reduct(frame).attributes) or ["a0"]
+        assert list(br.values(frame, within=names)) == list(br.values(frame[[*names, "d"]]))
+    with pytest.raises(br.InputError, match="do not tell row 2 from row 3"):
+        br.rules(EXAMPLE, within=["a", "b"])
+
+
+@pytest.fixture(params=["relaxed", "engine alone"])
+def relaxation(request, monkeypatch):
+    if request.param == "engine alone":
+        monkeypatch.setattr(covering, "ROUNDS", 0)
+        monkeypatch.setattr(local, "CACHE_BYTES", 16)
+
+
+@pytest.mark.parametrize("minimize", ["rules", "conditions"])
+def test_minimum_covers(relaxation, minimize):
+    for seed in range(60):
+        frame = random_table(seed, 22)
+        definition = RuleDefinition(frame)
+        found = br.rules(frame, minimize=minimize, engine=ENGINES[seed % 4])
+        rules = list(map(as_pair, found))
+        assert set(rules) <= definition.primes
+        assert not definition.uncovered(rules)
+        cost = sum(len(rule[0]) for rule in rules) if minimize == "conditions" else len(rules)
+        assert found.status == "optimal"
+        assert found.cost == found.lower_bound == cost == definition.least_cover(minimize)
+
+
+def test_the_relaxation_agrees_with_plain_maxsat(monkeypatch):
+    tables = [br.Table(np.random.default_rng(seed).integers(0, 2, (60, 9))) for seed in range(8)]
+
+    def costs():
+        found = [
+            br.rules(t, minimize=m, engine="maxsat")
+            for t in tables
+            for m in ("rules", "conditions")
+        ]
+        assert {each.status for each in found} == {"optimal"}
+        return [each.cost for each in found]
+
+    expected = costs()
+    monkeypatch.setattr(covering, "ROUNDS", 0)
+    monkeypatch.setattr(cover.CoverSearch, "_pack_strangers", lambda *_: iter(()))
+    assert costs() == expected
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [(cover, "MOST_BYTES"), (cover, "MOST_CELLS"), (selection, "DEFAULT_EFFORT")],
+)
+def test_a_cover_within_limits_has_true_bounds(monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 0)
+    monkeypatch.setattr(covering, "ROUNDS", 1)
+    statuses = set()
+    for seed, minimize in itertools.product(range(40), ["rules", "conditions"]):
+        frame = random_table(seed, 22)
+        definition, found = RuleDefinition(frame), br.rules(frame, minimize=minimize)
+        statuses.add((found.status, found.stopped))
+        assert not definition.uncovered(map(as_pair, found))
+        assert found.lower_bound <= definition.least_cover(minimize) <= found.cost
+        assert (found.status == "optimal") == (found.lower_bound == found.cost)
+    assert statuses == {("optimal", None), ("feasible", "limit")}
+
+
+@pytest.mark.parametrize("select", selection.SELECTIONS)
+def test_a_stop_at_any_moment_tells_the_truth(monkeypatch, select):
+    def check(budget, grace=0.0):
+        nonlocal checks_left
+        checks_left -= 1
+        if checks_left < 0:
+            budget.reason = "time-limit"
+            raise StoppedError
+
+    monkeypatch.setattr(Budget, "check", check)
+    monkeypatch.setattr(Budget, "run", lambda _, work: work())
+    outcomes = set()
+    for seed in range(6):
+        frame = random_table(seed, 16)
+        table, definition, checks_left = br.Table(frame), RuleDefinition(frame), math.inf
+        whole = br.rules(table, select)
+        for moment in range(30):
+            checks_left = moment
+            found = br.rules(table, select)
+            outcomes.add(found.complete)
+            rules = list(map(as_pair, found))
+            assert all(map(definition.is_true, rules))
+            assert select == "all" or list(found.uncovered) == definition.uncovered(rules)
+            assert found.complete or found.stopped
+            if select == "cover":
+                assert found.lower_bound <= whole.cost
+                assert found.status != "optimal" or found.cost == whole.cost
+            elif found.complete:
+                assert list(found) == list(whole)
+    assert outcomes == {True, False}
+
+
+def test_shortest_rules(kernels):
+    for seed in range(30):
+        frame = random_table(seed)
+        definition = RuleDefinition(frame)
+        rules = [as_pair(rule) for rule in br.rules(frame, "shortest")]
+        assert len(set(rules)) == len(rules)
+        assert set(rules) <= definition.primes
+        for x in range(len(frame)):
+            lengths = [len(rule[0]) for rule in rules if x in definition.covered(rule)]
+            assert min(lengths) == len(definition.value_reducts(x)[0])
+
+
+def test_the_indiscernibility_algorithm_and_its_completion():
+    for seed in range(60):
+        frame = random_table(seed)
+        definition, expected = RuleDefinition(frame), set()
+        for decision in set(definition.decisions):
+            rows = [row for row in definition.rows if row["d"] == decision]
+            entries = {
+                frozenset((name, x[name]) for name in definition.attributes if x[name] == y[name])
+                for x, y in itertools.combinations(rows, 2)
+            }
+            true = [entry for entry in entries if entry and definition.is_true((entry, {decision}))]
+            expected |= {(entry, frozenset([decision])) for entry in minimal(true)}
+        found = br.rules(frame, "indiscernibility")
+        assert Counter(map(as_pair, found)) == Counter(expected)
+        assert list(found.uncovered) == definition.uncovered(expected)
+        assert found.comparison["not_prime"] == len(expected - definition.primes)
+
+        completed = {as_pair(rule) for rule in br.rules(frame, "completion")}
+        within = {p for p in definition.primes for e in expected if p[0] <= e[0] and p[1] == e[1]}
+        assert within <= completed <= definition.primes
+        assert not definition.uncovered(completed)
+
+
+def test_a_row_with_too_many_value_reducts_ends_the_stream(monkeypatch, hard_table):
+    monkeypatch.setattr(values, "MOST_REDUCTS", 100)
+    stream = br.values(hard_table)
+    assert (list(stream), stream.complete, stream.stopped) == ([], False, "limit")
+
+
+def test_limits_on_a_hard_table(monkeypatch, hard_table):
+    found = br.rules(hard_table, time_limit=1)
+    assert (found.status, found.stopped) == ("feasible", "time-limit")
+    assert br.verify_rules(hard_table, found).valid
+    monkeypatch.setattr(selection, "MOST_HELD", 1000)
+    found = br.rules(hard_table, "all")
+    assert (found.complete, found.stopped) == (False, "limit")
+
+
+def test_measures():
+    cells = ["10100", "10011", "01110", "01111", "11100", "11100", "11101", "01001", "01002"]
+    frame = pd.DataFrame(map(list, cells), columns=list("abced"))
+    rule = br.verify_rules(frame, ["IF a = 1 THEN d = 0"]).rules[0].rule
+    logs = math.log2(27 / 20), math.log2(15 / 8)
+    assert rule.support == 3
+    assert rule.measures == (1 / 3, 3 / 5, 3 / 4, 7 / 45, logs[0], 7 / 81, 7 / 20, logs[1], 7 / 23)
+    found = br.rules(frame).to_frame()
+    assert set(found["kind"]) == {"certain", "possible"}
+    assert found[["certainty", "l", "f"]].drop_duplicates().to_numpy().tolist() == [
+        [1, math.inf, 1]
+    ]
+    always = br.rules({"a": [0, 1], "d": [5, 5]})[0]
+    assert (str(always), always.measures.s, always.measures.f) == ("IF TRUE THEN d = 5", None, None)
