@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import os
 import re
 import secrets
@@ -37,7 +38,9 @@ def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> tupl
     """A file's text, and the encoding that it was read in."""
     raw, name = read_bytes(path), os.fspath(path)
     if encoding is None:
-        match = charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS, threshold=1).best()
+        # Any text that is valid UTF-8 is taken as that, however odd it looks to the detector.
+        matches = charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS, threshold=math.inf)
+        match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
         if match is None:
             raise InputError(f"{name!r} is not text in a common encoding; name one with --encoding")
         text, encoding = str(match), match.encoding

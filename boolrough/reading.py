@@ -67,7 +67,9 @@ def read_table(
             f"cannot read {os.fspath(path)!r}; is a quote left open? {error}"
         ) from error
     notes = (
-        [] if encoding.replace("-", "_").lower() in ("utf_8", "ascii") else [f"Read as {encoding}."]
+        []
+        if encoding.replace("-", "_").lower() in ("utf_8", "ascii")
+        else [f"Read as {encoding}; if that is wrong, use --encoding."]
     )
     if layout.titles:
         notes.append(

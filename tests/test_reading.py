@@ -59,12 +59,21 @@ def test_ways_to_save_a_table(save, content):
     assert codes(br.read_table(save(content))) == expected
 
 
+@pytest.mark.parametrize("name", ["Teë Säré-Riçgômü", "Zürich", "3 ℃, 19 µm", "é"])
+def test_utf_8_is_never_taken_for_another_encoding(save, name):
+    table = br.read_table(save(f'a,d\n"{name}",1\nplain,2\n'))
+    assert (table.columns[0][0], table.notes) == (name, ())
+
+
 def test_gzip_and_encodings(save):
     packed = save(gzip.compress(CLEAN.encode()), "table.csv.gz")
     assert codes(br.read_table(packed)) == codes(br.read_table(save(CLEAN)))
     chinese = "天气,温度,打球\n晴天,很热,不去\n下雨,凉快,去的\n阴天,很热,去的\n"
     table = br.read_table(save(chinese.encode("gbk")))
-    assert (table.attributes, table.notes) == (("天气", "温度"), ("Read as gb18030.",))
+    assert (table.attributes, table.notes) == (
+        ("天气", "温度"),
+        ("Read as gb18030; if that is wrong, use --encoding.",),
+    )
     assert (
         br.read_table(save("ž,d\nř,1\n".encode("cp1250")), encoding="cp1250").columns[0][0] == "ř"
     )

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import boolrough as br
-from boolrough.induction import cover, local, selection, values
+from boolrough.induction import cover, rowsets, selection, values
 from boolrough_solvers import covering
 from boolrough_solvers.budget import Budget, StoppedError
 from brute import ENGINES, RuleDefinition, as_pair, minimal, random_table
@@ -91,7 +91,7 @@ def test_within_a_reduct():
 def relaxation(request, monkeypatch):
     if request.param == "engine alone":
         monkeypatch.setattr(covering, "ROUNDS", 0)
-        monkeypatch.setattr(local, "CACHE_BYTES", 16)
+        monkeypatch.setattr(rowsets, "CACHE_BYTES", 16)
 
 
 @pytest.mark.parametrize("minimize", ["rules", "conditions"])
@@ -166,7 +166,7 @@ def test_a_stop_at_any_moment_tells_the_truth(monkeypatch, select):
             outcomes.add(found.complete)
             rules = list(map(as_pair, found))
             assert all(map(definition.is_true, rules))
-            assert select == "all" or list(found.uncovered) == definition.uncovered(rules)
+            assert found.uncovered is None or list(found.uncovered) == definition.uncovered(rules)
             assert found.complete or found.stopped
             if select == "cover":
                 assert found.lower_bound <= whole.cost

@@ -12,7 +12,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from boolrough.induction.local import LocalFunctions, Rows, RowSets
+from boolrough.induction.local import LocalFunctions
+from boolrough.induction.packed import PackedRules, RowRule
+from boolrough.induction.primes import packed
+from boolrough.induction.rowsets import Rows, RowSets
 from boolrough_solvers import bits, covering
 from boolrough_solvers.bits import BitSets
 from boolrough_solvers.budget import GRACE
@@ -33,7 +36,7 @@ class Part:
 
     label: int
     rows: Rows
-    rules: list[tuple[int, int]] = field(default_factory=list)  # each a row and a mask
+    rules: list[RowRule] = field(default_factory=list)
     lower: int = 0
     covered: bool = False
 
@@ -56,7 +59,7 @@ class CoverSearch:
 
     def cost(self, part: Part) -> int:
         """What a part's rules cost."""
-        lengths = (mask.bit_count() for _, mask in part.rules)
+        lengths = (rule.mask.bit_count() for rule in part.rules)
         return sum(lengths) if self._by_conditions else len(part.rules)
 
     def cover_greedily(self) -> None:
@@ -89,7 +92,7 @@ class CoverSearch:
         """Count rows of which no two share a rule, because an enemy has all they have in common."""
         functions, model = self._functions, self._functions.model
         enemies = np.flatnonzero(bits.to_flags(functions.enemies(part.label), functions.table.rows))
-        left = np.array([row for row, _ in part.rules[::-1]], np.intp)  # the weakest rules' rows
+        left = np.array([rule.row for rule in part.rules[::-1]], np.intp)  # the weakest rules' rows
         total = 0
         while len(left):
             apart = model.clauses(left[0], np.concatenate([left, enemies]))
@@ -102,39 +105,36 @@ class CoverSearch:
             left = left[~np.all((nearest & ~differing[:, None]).any(axis=2), axis=1)]
             yield 100 + len(apart) * (20 + functions.variables) // 2000 + len(left) // 2
 
-    def _narrow(self, part: Part) -> Generator[int, None, tuple[Cover, Rows, BitSets] | None]:
+    def _narrow(self, part: Part) -> Generator[int, None, tuple[Cover, PackedRules] | None]:
         """List the part's prime rules and rule most out. Returns those left, unless too many."""
         functions = self._functions
-        own = RowSets(functions.model, part.rows)
-        rows = [np.array([row for row, _ in part.rules], np.intp)]
-        attributes = [bits.pack((mask for _, mask in part.rules), functions.words)]
-        sets, count, pairs = [own.matched(rows[0], attributes[0])], 0, 0
+        own, known = RowSets(functions.model, part.rows), PackedRules.of(functions, part.rules)
+        batches, sets = [], [own.matched(known.rows, known.attributes)]
+        count = pairs = 0
         for found in functions.solve(part.rows, Wish(functions.variables, 1, False, True)):
             count, pairs = count + len(found.sets), pairs + int(found.supports.sum())
             if count * 8 * (own.words + functions.words + 8) > MOST_BYTES or pairs > MOST_PAIRS:
                 return None
-            rows.append(part.rows[found.owners])
-            attributes.append(found.sets)
-            sets.append(own.matched(rows[-1], found.sets))
+            batches.append(packed(functions, part.rows, found))
+            sets.append(own.matched(batches[-1].rows, found.sets))
             yield found.effort + len(found.sets) * (1 + own.words // 40) + 1000
-        owners, masks = np.concatenate(rows), np.concatenate(attributes)
-        costs = bits.sizes(masks) if self._by_conditions else np.ones(len(masks))
-        first = np.arange(len(part.rules))
+        rules = known.extended(batches)
+        costs = bits.sizes(rules.attributes) if self._by_conditions else np.ones(len(rules))
+        first = np.arange(len(known))
         cover = Cover(np.concatenate(sets), costs.astype(np.intp), own.count, first, part.lower)
         for step in covering.relax, covering.undominated:
-            useful = yield from self._following(part, step(cover), cover, owners, masks)
+            useful = yield from self._following(part, step(cover), cover, rules)
             if cover.lower >= cover.upper:
                 return None
-            kept = cover.keep_only(useful)
-            owners, masks = owners[kept], masks[kept]
-        return (cover, owners, masks) if len(owners) * own.count <= MOST_CELLS else None
+            rules = rules.take(cover.keep_only(useful))
+        return (cover, rules) if len(rules) * own.count <= MOST_CELLS else None
 
-    def _finish(self, part: Part, cover: Cover, owners: Rows, masks: BitSets) -> Generator[int]:
+    def _finish(self, part: Part, cover: Cover, rules: PackedRules) -> Generator[int]:
         steps = covering.finish_exactly(cover, self._engine, self._functions.budget)
-        yield from self._following(part, steps, cover, owners, masks)
+        yield from self._following(part, steps, cover, rules)
 
     def _following(
-        self, part: Part, steps: Generator[int, None, T], cover: Cover, owners: Rows, masks: BitSets
+        self, part: Part, steps: Generator[int, None, T], cover: Cover, rules: PackedRules
     ) -> Generator[int, None, T]:
         """Pass on some steps, and keep the part in line with the cover that they improve."""
         while True:
@@ -145,13 +145,12 @@ class CoverSearch:
                 return result
             finally:
                 if cover.upper < self.cost(part):
-                    chosen = owners[cover.chosen].tolist(), bits.unpack(masks[cover.chosen])
-                    part.rules = list(zip(*chosen, strict=True))
+                    part.rules = rules.take(cover.chosen).row_rules()
                 part.lower = cover.lower
             yield effort
 
 
-def _sequential_cover(functions: LocalFunctions, label: int) -> Generator[tuple[int, int]]:
+def _sequential_cover(functions: LocalFunctions, label: int) -> Generator[RowRule]:
     """Grow a prime rule from the first uncovered row, until there is none."""
     left, enemies = functions.friends(label)[0].copy(), functions.enemies(label)[0]
     while left.any():
@@ -160,8 +159,9 @@ def _sequential_cover(functions: LocalFunctions, label: int) -> Generator[tuple[
         sets, cells = functions.sets.conditions_of(np.array([row]))
         passes = sets[cells[0]]
         picks = _prune(passes, enemies, _grow(passes, left, enemies))
-        left &= ~np.bitwise_and.reduce(passes[picks])
-        yield row, bits.mask_of(picks)
+        matched = functions.sets.everyone & np.bitwise_and.reduce(passes[picks])
+        left &= ~matched[0]
+        yield RowRule(row, bits.mask_of(picks), int(bits.sizes(matched)[0]))
 
 
 def _grow(passes: BitSets, wanted: BitSets, enemies: BitSets) -> list[int]:
@@ -197,13 +197,13 @@ def _prune(passes: BitSets, enemies: BitSets, picks: list[int]) -> list[int]:
     return kept
 
 
-def _without_spare(functions: LocalFunctions, part: Part) -> list[tuple[int, int]]:
+def _without_spare(functions: LocalFunctions, part: Part) -> list[RowRule]:
     """The part's rules, less each whose rows the others cover."""
     own = RowSets(functions.model, part.rows)
     covered: list[Rows] = []
     for some in bits.slices(len(part.rules), 1 + 10_000_000 // own.count):
         functions.budget.check(GRACE / 2)
-        rows, masks = zip(*part.rules[some], strict=True)
-        matched = own.matched(np.array(rows), bits.pack(masks, functions.words))
+        rules = PackedRules.of(functions, part.rules[some])
+        matched = own.matched(rules.rows, rules.attributes)
         covered += map(np.flatnonzero, bits.to_flags(matched, own.count))
     return [part.rules[at] for at in covering.drop_spare(covered, range(len(covered)))]

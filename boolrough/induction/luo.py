@@ -14,8 +14,10 @@ import pandas as pd
 
 from boolrough.discernibility import check_frame_size
 from boolrough.errors import InputError, unknown
-from boolrough.induction.local import LocalFunctions, PackedRules, Rows
-from boolrough.induction.primes import shortest_rules
+from boolrough.induction.local import LocalFunctions
+from boolrough.induction.packed import PackedRules, RowRule
+from boolrough.induction.primes import packed, shortest_rules
+from boolrough.induction.rowsets import Rows
 from boolrough.table import RowName, Table, as_table
 from boolrough_solvers import bits
 from boolrough_solvers.absorption import absorb, containing_none
@@ -72,8 +74,8 @@ def indiscernibility_matrix(table: Any, decision: Any) -> IndiscernibilityMatrix
     return IndiscernibilityMatrix(table, np.flatnonzero(table.decisions == code))
 
 
-def true_entries(functions: LocalFunctions) -> Generator[tuple[int, int]]:
-    """The algorithm's rules as `(row, mask)`, a class at a time.
+def true_entries(functions: LocalFunctions) -> Generator[RowRule]:
+    """The algorithm's rules, a class at a time.
 
     An entry that matches a row outside the positive region is false, so only certain rows count.
     """
@@ -98,25 +100,27 @@ def true_entries(functions: LocalFunctions) -> Generator[tuple[int, int]]:
                 )
                 entries.setdefault(bits.mask_of(conditions), (x, mask))
         minimal = absorb(bits.pack(entries, bits.words_for(len(number))))
-        yield from (entries[entry] for entry in bits.unpack(minimal))
+        for x, mask in map(entries.__getitem__, bits.unpack(minimal)):
+            matched = functions.sets.matched(np.array([x]), bits.pack([mask], words))
+            yield RowRule(x, mask, int(bits.sizes(matched)[0]))
 
 
-def shortened(entries: PackedRules) -> Generator[tuple[int, int]]:
+def shortened(entries: PackedRules) -> Generator[RowRule]:
     """Every prime rule within each entry."""
     functions = entries.functions
     wish = Wish(functions.variables, 1, False, False)
     for found in functions.solve(entries.rows, wish, entries.attributes):
-        yield from zip(entries.rows[found.owners].tolist(), bits.unpack(found.sets), strict=True)
+        yield from packed(functions, entries.rows, found).row_rules()
 
 
-def completion(entries: PackedRules) -> Generator[tuple[int, int]]:
+def completion(entries: PackedRules) -> Generator[RowRule]:
     """The entries shortened to prime rules, then a shortest rule for each row still uncovered."""
     functions, primes = entries.functions, []
     for rule in shortened(entries):
         primes.append(rule)
         yield rule
-    packed = PackedRules.of(functions, primes)
-    yield from shortest_rules(functions, functions.uncovered(packed.rows, packed.attributes))
+    found = PackedRules.of(functions, primes).tidied()
+    yield from shortest_rules(functions, functions.uncovered(found.rows, found.attributes))
 
 
 def count_not_prime(entries: PackedRules) -> int:

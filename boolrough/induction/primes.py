@@ -9,11 +9,13 @@ from contextlib import closing, suppress
 
 import numpy as np
 
-from boolrough.induction.local import LocalFunctions, PackedRules, Rows
+from boolrough.induction.local import LocalFunctions
+from boolrough.induction.packed import PackedRules, RowRule
+from boolrough.induction.rowsets import Rows
 from boolrough.question import check_count
 from boolrough_solvers import bits
 from boolrough_solvers.budget import StoppedError
-from boolrough_solvers.search.local import Wish
+from boolrough_solvers.search.local import Found, Wish
 
 
 class PrimeRules:
@@ -36,7 +38,7 @@ class PrimeRules:
         batches = budget.stream(functions.solve(rows, self._wish))
         with budget, suppress(StoppedError), closing(batches):
             for found in batches:
-                rules = PackedRules(functions, rows[found.owners], found.sets, found.supports)
+                rules = packed(functions, rows, found)
                 for part in bits.slices(len(rules), 8192):
                     if part.start:
                         budget.check()
@@ -48,17 +50,19 @@ class PrimeRules:
                     return
 
 
-def shortest_rules(functions: LocalFunctions, rows: Rows) -> Generator[tuple[int, int]]:
-    """For each of some rows, the strongest of its shortest rules, as `(row, mask)`."""
-    best: dict[int, tuple[int, int]] = {}
+def shortest_rules(functions: LocalFunctions, rows: Rows) -> Generator[RowRule]:
+    """For each of some rows, the one of its shortest rules with the most support."""
+    best: dict[int, RowRule] = {}
     for found in functions.solve(rows, Wish(functions.variables, 1, True, False)):
         order = np.lexsort((-found.supports, found.owners))
         leaders = order[np.unique(found.owners[order], return_index=True)[1]]
-        masks = bits.unpack(found.sets[leaders])
-        for owner, support, mask in zip(
-            found.owners[leaders], found.supports[leaders], masks, strict=True
-        ):
-            if support > best.get(owner, (0, 0))[0]:
-                best[owner] = support, mask
-        yield from ((int(rows[owner]), best.pop(owner)[1]) for owner in found.finished)
+        for rule in packed(functions, rows, found).take(leaders).row_rules():
+            if rule.support > best.setdefault(rule.row, rule).support:
+                best[rule.row] = rule
+        yield from (best.pop(row) for row in rows[found.finished].tolist())
         functions.budget.report(found=found.finished.stop)
+
+
+def packed(functions: LocalFunctions, rows: Rows, found: Found) -> PackedRules:
+    """The rules that `functions.solve` found for these rows."""
+    return PackedRules(functions, rows[found.owners], found.sets, found.supports)

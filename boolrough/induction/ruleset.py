@@ -55,7 +55,7 @@ class RuleSet(Sequence[Rule]):
     select: str
     complete: bool
     stopped: str | None = None
-    uncovered: Sequence[RowName] | None = None  # not worked out for `all`
+    uncovered: Sequence[RowName] | None = None  # `None` if not worked out
     minimize: str | None = None  # this and the next three are for `cover`
     status: str | None = None
     cost: int | None = None

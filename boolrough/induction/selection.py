@@ -10,7 +10,8 @@ import numpy as np
 from boolrough.errors import InputError, unknown
 from boolrough.induction import luo
 from boolrough.induction.cover import CoverSearch
-from boolrough.induction.local import LocalFunctions, PackedRules, RuleOptions, local_functions
+from boolrough.induction.local import LocalFunctions, RuleOptions, local_functions
+from boolrough.induction.packed import PackedRules, RowRule
 from boolrough.induction.primes import PrimeRules, shortest_rules
 from boolrough.induction.rule import Rule
 from boolrough.induction.ruleset import RuleSet
@@ -133,7 +134,7 @@ def rules(
         assert isinstance(entries, PackedRules)
         if select == "completion":
             return _collect(functions, select, lambda: luo.completion(entries), published.complete)
-        return _compared(published, entries, effort)
+        return _compared(published, entries, effort) if published.complete else published
 
 
 def check_selection(
@@ -163,7 +164,7 @@ def _rule_set(
     assert table.decision is not None
     if complete and select in ("cover", "shortest", "completion"):
         uncovered = ()
-    elif select != "all" and isinstance(found, PackedRules):
+    elif select in ("cover", "indiscernibility") and isinstance(found, PackedRules):
         uncovered = tuple(map(table.row_name, functions.uncovered(found.rows, found.attributes)))
     return RuleSet(
         rules=found,
@@ -181,29 +182,25 @@ def _rule_set(
 
 def _all(primes: PrimeRules) -> RuleSet:
     functions = primes.functions
-    held = [PackedRules.of(functions, [])]
+    held = []
     with closing(primes.batches()) as batches:
         for batch in batches:
             held.append(batch)
             if primes.count * 8 * (functions.words + 2) > MOST_HELD:
                 break
-    rows, attributes, supports = (
-        np.concatenate([getattr(batch, name) for batch in held])
-        for name in ("rows", "attributes", "supports")
-    )
     return _rule_set(
-        functions, PackedRules(functions, rows, attributes, supports), "all", primes.complete
+        functions, PackedRules.of(functions, []).extended(held), "all", primes.complete
     )
 
 
 def _collect(
     functions: LocalFunctions,
     select: str,
-    search: Callable[[], Iterator[tuple[int, int]]],
+    search: Callable[[], Iterator[RowRule]],
     complete: bool = True,
 ) -> RuleSet:
     """The rules that a search yields before it ends or is stopped."""
-    found: list[tuple[int, int]] = []
+    found: list[RowRule] = []
 
     def work() -> None:
         for rule in search():
@@ -213,7 +210,7 @@ def _collect(
         functions.budget.run(work)
     except StoppedError:
         complete = False
-    return _rule_set(functions, PackedRules.of(functions, found[:]), select, complete)
+    return _rule_set(functions, PackedRules.of(functions, found[:]).tidied(), select, complete)
 
 
 def _cover(functions: LocalFunctions, minimize: str, engine: str, most_effort: float) -> RuleSet:
@@ -235,7 +232,9 @@ def _cover(functions: LocalFunctions, minimize: str, engine: str, most_effort: f
     with suppress(StoppedError):
         budget.run(work)
     lower, complete = search.lower, all(part.covered for part in search.parts)
-    found = PackedRules.of(functions, [rule for part in search.parts for rule in part.rules])
+    found = PackedRules.of(
+        functions, [rule for part in search.parts for rule in part.rules]
+    ).tidied()
     cost = int(np.bitwise_count(found.attributes).sum()) if minimize == "conditions" else len(found)
     is_optimal = complete and cost == lower
     return replace(
