@@ -1,18 +1,31 @@
 """The public names, which `boolrough` itself hands out."""
 
+from boolrough.approximation import Regions, TableApproximation, approximate, beta_intervals
 from boolrough.auditing import Audit, Candidate, audit
 from boolrough.certificates.checker import Check, check
 from boolrough.certificates.document import Certificate, load_certificate
 from boolrough.certificates.writer import certify
 from boolrough.checking import is_reduct, is_sufficient
-from boolrough.criteria import (
-    Criterion,
+from boolrough.criteria.base import Criterion
+from boolrough.criteria.crisp import (
+    Approximations,
     DecisionPairs,
     Distribution,
+    DownwardUnions,
     GeneralizedDecision,
     Indiscernibility,
+    LowerApproximation,
     MaxDistribution,
     PositiveRegion,
+    UpperApproximation,
+    UpwardUnions,
+)
+from boolrough.criteria.probabilistic import (
+    BetaDistribution,
+    BetaQuality,
+    BetaUpperDistribution,
+    ThreeWay,
+    YaoZhao,
 )
 from boolrough.discernibility import (
     DiscernibilityFunction,
@@ -34,52 +47,84 @@ from boolrough.model import Model
 from boolrough.question import Progress
 from boolrough.reading import read_table
 from boolrough.reduction import Core, MinimumReduct, Status, core, minimum_reduct
-from boolrough.relations import Equality
+from boolrough.relations import Fuzzy, Mixed, Multigranulation
+from boolrough.relations.base import Relation
+from boolrough.relations.dominance import Dominance
+from boolrough.relations.joint import LimitedTolerance, ValuedTolerance
+from boolrough.relations.nominal import Characteristic, Custom, Equality, Similarity, Tolerance
+from boolrough.relations.numeric import Interval, Neighborhood, intervals_from_points
 from boolrough.table import Table
 from boolrough.verification import Verdict, Verification, verify
 from boolrough.witness import Witness
 
 __all__ = [
+    "Approximations",
     "Audit",
+    "BetaDistribution",
+    "BetaQuality",
+    "BetaUpperDistribution",
     "BoolroughError",
     "Candidate",
     "Certificate",
+    "Characteristic",
     "Check",
     "Core",
     "Criterion",
+    "Custom",
     "DecisionPairs",
     "DiscernibilityFunction",
     "DiscernibilityMatrix",
     "Distribution",
+    "Dominance",
+    "DownwardUnions",
     "Equality",
+    "Fuzzy",
     "GeneralizedDecision",
     "IncompleteError",
     "Indiscernibility",
     "IndiscernibilityMatrix",
     "InputError",
+    "Interval",
+    "LimitedTolerance",
+    "LowerApproximation",
     "MaxDistribution",
     "Measures",
     "MinimumReduct",
+    "Mixed",
     "Model",
+    "Multigranulation",
+    "Neighborhood",
     "PositiveRegion",
     "Prediction",
     "Progress",
     "ReductCount",
     "Reducts",
+    "Regions",
+    "Relation",
     "RowValues",
     "Rule",
     "RuleReview",
     "RuleSet",
     "RuleStream",
     "RuleVerdict",
+    "Similarity",
     "Status",
     "Table",
+    "TableApproximation",
+    "ThreeWay",
+    "Tolerance",
     "UnsupportedError",
+    "UpperApproximation",
+    "UpwardUnions",
+    "ValuedTolerance",
     "Values",
     "Verdict",
     "Verification",
     "Witness",
+    "YaoZhao",
+    "approximate",
     "audit",
+    "beta_intervals",
     "certify",
     "check",
     "core",
@@ -88,6 +133,7 @@ __all__ = [
     "discernibility_matrix",
     "export",
     "indiscernibility_matrix",
+    "intervals_from_points",
     "is_reduct",
     "is_sufficient",
     "load_certificate",

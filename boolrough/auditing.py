@@ -12,13 +12,13 @@ import pandas as pd
 from boolrough.candidates import labelled, positions_of
 from boolrough.costs import Cost
 from boolrough.errors import InputError
-from boolrough.heuristics import HEURISTICS
+from boolrough.heuristics import HEURISTICS, names_for
 from boolrough.model import Model
 from boolrough.question import CostOptions, Question, pose
 from boolrough.reduction import MinimumReduct, named
 from boolrough.verification import Claim, Verdict, examine
 from boolrough.witness import Witness
-from boolrough_solvers import bits, solve
+from boolrough_solvers import bits
 from boolrough_solvers.budget import GRACE, StoppedError, StopReason
 from boolrough_solvers.problem import Ceiling, Solution
 
@@ -60,8 +60,8 @@ class Audit:
     @property
     def wrong(self) -> tuple[Candidate, ...]:
         """The candidates that are not reducts."""
-        right = (Verdict.MINIMUM, Verdict.REDUCT)
-        return tuple(candidate for candidate in self.candidates if candidate.verdict not in right)
+        wrong = (Verdict.SUPERREDUCT, Verdict.INSUFFICIENT)
+        return tuple(candidate for candidate in self.candidates if candidate.verdict in wrong)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each candidate."""
@@ -113,7 +113,7 @@ def audit(
         raise InputError("--all-reducts and --base describe candidates, and none are given")
     question = pose(table, **options)
     budget, problem = question.budget, question.problem
-    given = HEURISTICS if candidates is None else labelled(candidates)
+    given = dict.fromkeys(names_for(question.model)) if candidates is None else labelled(candidates)
     entries: dict[str, _Entry] = {}
     claims: dict[int, Claim] = {}
     missing: list[int] = []
@@ -140,7 +140,7 @@ def audit(
         sufficient = (chosen for chosen, claim in claims.items() if not claim.confusion)
         start = time.perf_counter()
         known = min(sufficient, key=problem.cost, default=None)
-        best = solve.minimum(problem, question.engine, budget, known)
+        best = question.minimum(known=known)
         seconds = time.perf_counter() - start
     judged = {
         name: _judge(question, name, claims[entry.chosen], entry.seconds, best)
@@ -177,7 +177,7 @@ def _resolve(question: Question, name: str, candidate: Any, base: int | None) ->
 
 
 def _every_reduct(question: Question) -> Iterator[int]:
-    for batch in solve.listing(question.problem, Ceiling(), question.engine, question.budget):
+    for batch in question.listing(Ceiling()):
         yield from bits.unpack(batch)
 
 

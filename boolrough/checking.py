@@ -1,25 +1,16 @@
 """Whether a set of attributes suffices, from the table and the definition.
 
-Nothing here touches a clause or a solver, so it can check them. Each test is linear in the rows.
+Nothing here touches a clause or a solver, so it can check them.
+Under equality a test takes linear time.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, Unpack
 
-import numpy as np
-
-from boolrough.blocks import Blocks
-from boolrough.model import Model, ModelOptions, model_of
+from boolrough.model import Confusion, Model, ModelOptions
+from boolrough.models import model_of
 from boolrough.table import Names
-
-
-@dataclass(frozen=True)
-class Confusion:
-    """What goes wrong under too few attributes."""
-
-    rows: tuple[int, int]  # the indices of two rows that look alike and must not
-    affected: int  # how many rows lose what the criterion preserves
 
 
 def is_sufficient(table: Any, attributes: Names, **options: Unpack[ModelOptions]) -> bool:
@@ -45,12 +36,15 @@ def is_reduct(table: Any, attributes: Names, **options: Unpack[ModelOptions]) ->
     """
     model = model_of(table, **options)
     chosen = model.table.positions(attributes)
+    if model.kind == "N":  # a subset may suffice although no single attribute can go
+        subsets = (each for size in range(len(chosen)) for each in combinations(chosen, size))
+        return not confusion(model, chosen) and all(confusion(model, each) for each in subsets)
     return not confusion(model, chosen) and all(need for _, need in needs(model, chosen))
 
 
 def confusion(model: Model, attributes: Sequence[int]) -> Confusion | None:
     """What the attributes at these positions confuse; nothing if they suffice."""
-    return _confusion(model, model.relation.blocks(model.table, attributes))
+    return model.confusion(model.scope(attributes))
 
 
 def needs(model: Model, attributes: Sequence[int]) -> Iterator[tuple[int, Confusion | None]]:
@@ -59,26 +53,14 @@ def needs(model: Model, attributes: Sequence[int]) -> Iterator[tuple[int, Confus
     The two halves share the grouping on all the rest, so `k` attributes take `k log k` passes.
     """
 
-    def without_each(group: Sequence[int], rest: Blocks) -> Iterator[tuple[int, Confusion | None]]:
-        confused = _confusion(model, rest)
-        if len(group) == 1 or not confused:
+    def without_each(group: Sequence[int], rest: Any) -> Iterator[tuple[int, Confusion | None]]:
+        confused = model.confusion(rest)
+        if len(group) == 1 or not (confused or model.kind == "N"):
             yield from ((position, confused) for position in group)
             return
         left, right = group[: len(group) // 2], group[len(group) // 2 :]
-        yield from without_each(left, model.relation.blocks(model.table, right, rest))
-        yield from without_each(right, model.relation.blocks(model.table, left, rest))
+        yield from without_each(left, model.scope(right, rest))
+        yield from without_each(right, model.scope(left, rest))
 
     if attributes:
-        yield from without_each(attributes, Blocks.whole(model.table.rows))
-
-
-def _confusion(model: Model, blocks: Blocks) -> Confusion | None:
-    disturbed = model.criterion.disturbed(model.full, model.census(blocks))
-    if not disturbed.any():
-        return None
-    x = int(disturbed.argmax())
-    alike = np.flatnonzero(blocks.of == blocks.of[x])
-    culprits = alike[model.must_discern(np.array([x]), alike)]
-    decisions = model.table.decisions
-    y = int(culprits[(decisions[culprits] != decisions[x]).argmax()])
-    return Confusion((x, y), int(disturbed.sum()))
+        yield from without_each(attributes, model.scope([]))

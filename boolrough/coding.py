@@ -59,6 +59,14 @@ class Column:
         spell = canonical_number if self.numeric else str
         return [None if key is None else spell(key) for key in self.keys]
 
+    @property
+    def plain_values(self) -> list[Any]:
+        """Each code's value, with numbers as numbers and `None` for a gap."""
+        if not self.numeric:
+            return list(self.values)
+        texts = self.canonical
+        return [text and (float(text) if "." in text else int(text)) for text in texts]
+
     def code_of(self, value: Any, policy: Policy) -> int | None:
         """The code of a value that was written elsewhere, if the column has it."""
         [text] = _clean([_text(value)])

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from boolrough.blocks import Blocks
 from boolrough.coding import Codes
-from boolrough.model import Model
+from boolrough.models.spreads import BlockModel
 from boolrough_solvers import bits
 from boolrough_solvers.bits import BitSets
 
@@ -28,8 +28,9 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)
 class TableClauses:
     """The discernibility function of a model, as a `ClauseSource`."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: BlockModel) -> None:
         table, blocks = model.table, model.full.blocks
+        self._model = model
         self.variables = len(table.attributes)
         # Shuffled, so that any prefix is a fair sample and neighbours are unrelated.
         order = np.random.default_rng(0).permutation(blocks.count)
@@ -53,13 +54,13 @@ class TableClauses:
         return bits.shortest_first(clauses)[:most]
 
     def confused_rows(self, candidate: int) -> tuple[int, int] | None:
-        """The first rows of two blocks that `candidate` should tell apart and does not."""
+        """Two rows that `candidate` should tell apart and does not."""
         clauses, (xs, ys) = self._confused(candidate, 1)
         if not len(clauses):
             return None
         rows = np.sort([self._first_row[xs], self._first_row[ys]], axis=0)
         earliest = np.lexsort(rows)[0]
-        return int(rows[0, earliest]), int(rows[1, earliest])
+        return _telling_pair(self._model, rows[:, earliest])
 
     def sweep(self) -> Iterator[BitSets]:
         """The clause of every pair of blocks with different labels, a batch at a time."""
@@ -128,6 +129,20 @@ class TableClauses:
 
     def _clauses(self, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> BitSets:
         return bits.from_flags(self._cells.take(xs, axis=0) != self._cells.take(ys, axis=0))
+
+
+def _telling_pair(model: BlockModel, rows: Codes) -> tuple[int, int]:
+    """From the blocks of two rows with different labels, two rows that must be told apart.
+
+    Rows with different decisions are preferred.
+    """
+    block, decisions = model.full.blocks.of, model.table.decisions
+    xs, ys = (np.flatnonzero(block == block[row]) for row in rows)
+    xs, ys = (side[np.unique(decisions[side], return_index=True)[1]] for side in (xs, ys))
+    needed = model.must_discern(xs[:, None], ys) | model.must_discern(ys, xs[:, None])
+    score = needed * (1 + (decisions[xs, None] != decisions[ys]))
+    x, y = np.unravel_index(score.argmax(), score.shape)
+    return int(min(xs[x], ys[y])), int(max(xs[x], ys[y]))
 
 
 def _index_bits(count: int) -> np.uint64:

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from boolrough.errors import UnsupportedError
-from boolrough.model import Model, ModelOptions, model_of
+from boolrough.model import Model, ModelOptions
+from boolrough.models import model_of
 from boolrough.question import Question, RunOptions, pose
 from boolrough.table import RowName
 from boolrough_solvers import bits, solve
@@ -40,14 +41,16 @@ class DiscernibilityMatrix:
         return next((entry for _, entry in self._entries(x, np.array([y]))), ())
 
     def __iter__(self) -> Iterator[tuple[RowName, RowName, tuple[str, ...]]]:
-        """The entries above the diagonal that are not empty, as `(row, row, attributes)`."""
+        """The entries that are not empty, as `(x, y, attributes)`. Under equality, half do."""
         table = self.model.table
         for x in range(table.rows):
-            for y, entry in self._entries(x, np.arange(x + 1, table.rows)):
+            for y, entry in self._entries(
+                x, np.arange(x + 1 if self.model.symmetric else 0, table.rows)
+            ):
                 yield table.row_name(x), table.row_name(y), entry
 
     def to_frame(self) -> pd.DataFrame:
-        """The whole symmetric matrix, with a tuple of names in each cell."""
+        """The whole matrix, with a tuple of names in each cell."""
         table = self.model.table
         check_frame_size(table.rows, len(table.attributes))
         everyone = np.arange(table.rows)
@@ -57,12 +60,11 @@ class DiscernibilityMatrix:
         return pd.DataFrame(cells, index=names, columns=names)
 
     def _entries(self, x: int, ys: Any) -> Iterator[tuple[int, tuple[str, ...]]]:
-        model, xs = self.model, np.array([x])
-        ys = ys[model.must_discern(xs, ys) | model.must_discern(ys, xs)]
-        for y, differ in zip(
-            ys.tolist(), model.relation.discerning(model.table, x, ys), strict=True
-        ):
-            yield y, model.table.names(np.flatnonzero(differ))
+        obliged, clauses = self.model.entries(x, ys)
+        entries = (
+            self.model.table.names(bits.members(mask)) for mask in bits.unpack(clauses[obliged])
+        )
+        return zip(ys[obliged].tolist(), entries, strict=True)
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,9 @@ def discernibility_matrix(table: Any, **options: Unpack[ModelOptions]) -> Discer
     >>> matrix[1, 3], matrix[2, 3]
     (('a', 'b'), ())
     """
-    return DiscernibilityMatrix(model_of(table, **options))
+    model = model_of(table, **options)
+    model.check_pairwise("a matrix")
+    return DiscernibilityMatrix(model)
 
 
 def discernibility_function(table: Any, **options: Unpack[RunOptions]) -> DiscernibilityFunction:
@@ -158,6 +162,7 @@ def check_frame_size(rows: int, attributes: int) -> None:
 
 def function_of(question: Question) -> DiscernibilityFunction:
     """The function of a question's model."""
+    question.model.check_pairwise("a discernibility function")
     with question.running(), question.all_or_nothing("the function was complete"):
         masks = bits.unpack(solve.all_clauses(question.source, question.budget))
     attributes = question.model.table.attributes

@@ -40,6 +40,7 @@ def export(table: Any, format: str = "dimacs", **options: Unpack[SearchOptions])
     if options.get("costs") and format != "wcnf":
         raise InputError(f"the {format} format cannot hold costs; use wcnf")
     question = pose(table, **options)
+    question.model.check_pairwise("an export")
     check_feasible(question)
     problem = question.problem
     clauses = [1 << variable for variable in bits.members(problem.required)]

@@ -5,18 +5,16 @@ Each returns attribute positions, and breaks ties in favour of the first attribu
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias
+from typing import Any
 
 import numpy as np
 
-from boolrough.blocks import Blocks, Census
-from boolrough.coding import Codes
-from boolrough.criteria import Criterion, Distribution
+from boolrough.blocks import Census
+from boolrough.criteria.crisp import Distribution
 from boolrough.model import Model
+from boolrough.models.spreads import BlockModel, NeighborModel
 from boolrough.question import Question
 from boolrough_solvers import bits
-
-Score: TypeAlias = Callable[[Census], float]
 
 ORDERS = 10
 
@@ -24,18 +22,23 @@ ORDERS = 10
 def johnson(question: Question, seed: int) -> list[int]:
     """Johnson's greedy cover (1974): take the attribute in the most matrix entries not yet met.
 
-    The entries are those of all pairs of rows with different labels, counted without being built.
-    The result suffices and is within a logarithmic factor of the minimum. It may be a superreduct.
+    The entries are counted without being built. Under equality they are those of all pairs of rows
+    with different labels. The result suffices, but may be a superreduct.
     """
+    model = question.model
+    if isinstance(model, BlockModel):
+        labels = np.unique(model.labels, return_inverse=True)[1][model.full.unit]
 
-    def unmet_entries(census: Census) -> float:
+    def unmet_entries(scope: Any) -> int:
+        if isinstance(model, NeighborModel):
+            return model.pairs_alike(scope)
+        census = Census(scope, labels)
         return int(
             census.blocks.sizes @ census.blocks.sizes - census.cells.sizes @ census.cells.sizes
         )
 
-    labels = np.unique(question.model.labels, return_inverse=True)[1][question.model.full.blocks.of]
-    steps = _forward(question, labels, unmet_entries)
-    return next(chosen for chosen, census in steps if census.pure.all())
+    goal = unmet_entries(model.everything)
+    return next(chosen for chosen, _, loss in _forward(question, unmet_entries) if loss == goal)
 
 
 def quickreduct(question: Question, seed: int) -> list[int]:
@@ -44,18 +47,21 @@ def quickreduct(question: Question, seed: int) -> list[int]:
     Only a strict rise counts. Where no single attribute gives one the published loop never ends;
     this one stops, with a set that does not suffice.
     """
+    model = question.model
 
-    def uncertain_rows(census: Census) -> float:
-        return int(census.blocks.sizes[~census.pure].sum())
+    def negated_gamma(scope: Any) -> float:
+        if isinstance(model, BlockModel):
+            census = _census(model, scope)
+            return -int(census.blocks.sizes[census.pure].sum())
+        return -float(model.certain(scope).sum())
 
-    full = _full_census(question.model)
     best: list[int] = []
-    least, goal = np.inf, uncertain_rows(full)
-    for chosen, census in _forward(question, full.decisions, uncertain_rows):
-        if uncertain_rows(census) >= least:
+    least, goal = np.inf, negated_gamma(model.everything)
+    for chosen, _, loss in _forward(question, negated_gamma):
+        if loss >= least:
             break
-        best, least = chosen, uncertain_rows(census)
-        if least == goal:
+        best, least = chosen, loss
+        if least <= goal:
             break
     return best
 
@@ -66,34 +72,41 @@ def entropy(question: Question, seed: int) -> list[int]:
     It ends when H(d|B) is that of all the attributes, which is tested exactly: that is so when the
     distribution is preserved. The result may be a superreduct.
     """
+    model, seen = question.model, dict[bytes, int]()
 
-    def conditional_entropy(census: Census) -> float:
+    def conditional_entropy(scope: Any) -> float:
+        census = _census(model, scope)
         blocks, cells = np.sort(census.blocks.sizes), np.sort(census.cells.sizes)
         return round(float(blocks @ np.log2(blocks) - cells @ np.log2(cells)), 6)
 
-    full = _full_census(question.model)
-    steps = _forward(question, full.decisions, conditional_entropy)
-    return next(chosen for chosen, census in steps if _preserves(Distribution(), full, census))
+    def shares(scope: Any) -> Any:
+        return Distribution().view(_census(model, scope), seen)
+
+    goal, steps = shares(model.everything), _forward(question, conditional_entropy)
+    return next(chosen for chosen, scope, _ in steps if np.array_equal(shares(scope), goal))
 
 
 def backward_elimination(question: Question, seed: int) -> list[int]:
-    """Drop each attribute in turn if the rest suffice; the best of ten random orders. A reduct."""
+    """Drop each attribute in turn if the rest suffice; the best of ten random orders.
+
+    The result is a reduct, unless the model is of class N.
+    """
     model = question.model
 
-    def kept(group: Sequence[int], rest: Blocks) -> list[int]:
+    def kept(group: Sequence[int], rest: Any) -> list[int]:
         # The same result as one at a time, but a run of needless attributes goes in one test.
         question.budget.check()
-        if _preserves(model.criterion, model.full, model.census(rest)):
+        if (len(group) == 1 or model.kind != "N") and not model.confusion(rest):
             return []
         if len(group) == 1:
             return list(group)
         early, late = group[: len(group) // 2], group[len(group) // 2 :]
-        early = kept(early, model.relation.blocks(model.table, late, rest))
-        return early + kept(late, model.relation.blocks(model.table, early, rest))
+        early = kept(early, model.scope(late, rest))
+        return early + kept(late, model.scope(early, rest))
 
     chance, count = random.Random(seed), len(model.table.attributes)
     orders = (chance.sample(range(count), count) for _ in range(ORDERS))
-    found = (kept(order, Blocks.whole(model.table.rows)) for order in orders)
+    found = (kept(order, model.scope([])) for order in orders)
     return min(found, key=lambda reduct: question.problem.cost(bits.mask_of(reduct)))
 
 
@@ -105,32 +118,38 @@ HEURISTICS = {
 }
 
 
+def names_for(model: Model) -> list[str]:
+    """The heuristics that have a meaning for a model."""
+    has_blocks = isinstance(model, BlockModel)
+    lacks = {
+        "johnson": model.kind != "H",
+        "quickreduct": not has_blocks and not model.table.decision,
+        "entropy": not has_blocks,
+    }
+    return [name for name in HEURISTICS if not lacks.get(name)]
+
+
 def _forward(
-    question: Question, decisions: Codes, loss: Score
-) -> Iterator[tuple[list[int], Census]]:
+    question: Question, loss: Callable[[Any], float]
+) -> Iterator[tuple[list[int], Any, float]]:
     """Sets that grow from nothing, each by the attribute that leaves the least loss."""
     model = question.model
     chosen: list[int] = []
-    census = Census(Blocks.whole(model.table.rows), decisions)
-    others = list(range(len(model.table.attributes)))
+    scope, others = model.scope([]), list(range(len(model.table.attributes)))
 
-    def adding(position: int) -> Census:
+    def loss_with(position: int) -> tuple[float, int]:
         question.budget.check()
-        return Census(model.relation.blocks(model.table, [position], census.blocks), decisions)
+        return loss(model.scope([position], scope)), position
 
-    yield chosen, census
+    yield chosen, scope, loss(scope)
     while others:
-        best = min(others, key=lambda position: loss(adding(position)))
+        least, best = min(map(loss_with, others))
         others.remove(best)
-        chosen, census = [*chosen, best], adding(best)
-        yield chosen, census
+        chosen, scope = [*chosen, best], model.scope([best], scope)
+        yield chosen, scope, least
 
 
-def _full_census(model: Model) -> Census:
-    """The blocks with their decisions. Where no decision counts, each block is its own class."""
-    blocks = model.full.blocks
-    return model.full if model.criterion.needs_decision else Census(blocks, blocks.of)
-
-
-def _preserves(criterion: Criterion, full: Census, reduced: Census) -> bool:
-    return not criterion.disturbed(full, reduced).any()
+def _census(model: Model, blocks: Any) -> Census:
+    """Blocks with their decisions. Where no decision counts, each distinct row is its own class."""
+    decides = model.criterion.needs_decision
+    return Census(blocks, model.table.decisions if decides else model.everything.of)

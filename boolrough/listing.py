@@ -4,22 +4,24 @@ import itertools
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
 
 from boolrough.model import Model
-from boolrough.question import Question, SearchOptions, check_count, pose
-from boolrough.reduction import infeasibility
+from boolrough.question import Question, ReductOptions, check_count, pose
+from boolrough.reduction import infeasibility, obstacle
+from boolrough.sources import PredicateClauses
 from boolrough.witness import Witness
-from boolrough_solvers import bits, engines, solve
+from boolrough_solvers import bits, engines
 from boolrough_solvers.absorption import finish
 from boolrough_solvers.bits import BitSets
 from boolrough_solvers.budget import StoppedError
 from boolrough_solvers.counting import tally
 from boolrough_solvers.pool import Pool
 from boolrough_solvers.problem import Ceiling
+from boolrough_solvers.subsets import NoAnswerError
 
 NAMED_AT_ONCE = 2048
 
@@ -77,6 +79,9 @@ class Reducts(Iterator[tuple[str, ...]]):
         """The reducts given so far, counted."""
         question = self._question
         stopped = "limit" if self._over_limit else question.budget.reason
+        is_empty = self._complete and not self._by_size and not self._over_limit
+        if is_empty and self.model.kind == "N" and self._max_size is None:
+            self.witness = self.witness or obstacle(question, question.problem.allowed)
         return ReductCount(
             dict(sorted(self._by_size.items())),
             self._complete,
@@ -88,12 +93,12 @@ class Reducts(Iterator[tuple[str, ...]]):
 
     def redundant(self, reduct: tuple[str, ...]) -> tuple[str, ...]:
         """The required attributes that a listed reduct could do without, one at a time."""
+        source = self._question.source
         finish(self._whole.sweep_when_cheaper())
-        chosen = bits.mask_of(self.model.table.positions(reduct))
+        holds = source.holds if isinstance(source, PredicateClauses) else self._whole.sufficient
+        chosen = bits.mask_of(self.model.variables.positions(reduct))
         required = bits.members(self._question.problem.required)
-        return self.model.table.names(
-            v for v in required if self._whole.sufficient(chosen ^ 1 << v)
-        )
+        return self.model.variables.names(v for v in required if holds(chosen ^ 1 << v))
 
     def close(self) -> None:
         """End the search and free its threads."""
@@ -107,12 +112,12 @@ class Reducts(Iterator[tuple[str, ...]]):
             return self.summary
         with question.running(), suppress(StoppedError):
             ceiling = self._ceiling()
-            counted = solve.count(question.problem, ceiling, question.engine, question.budget)
+            counted = question.count(ceiling)
             self._by_size, self._complete = counted
         return self.summary
 
     def _named(self) -> Generator[tuple[str, ...]]:
-        names = np.array(self.model.table.attributes, dtype=object)
+        names = np.array(self.model.variables.attributes, dtype=object)
         with closing(self._batches()) as batches:
             for batch in batches:
                 flat = iter(names[bits.occurrences(batch)[1]].tolist())
@@ -126,9 +131,7 @@ class Reducts(Iterator[tuple[str, ...]]):
             self._complete = True
             return
         with question.running(), suppress(StoppedError):
-            found = solve.listing(
-                question.problem, self._ceiling(), question.engine, question.budget
-            )
+            found = question.listing(self._ceiling())
             with closing(found):
                 for batch in found:
                     if room is not None:
@@ -148,7 +151,10 @@ class Reducts(Iterator[tuple[str, ...]]):
         question, size = self._question, self._max_size
         if not self._minimum:
             return Ceiling(size)
-        best = solve.minimum(question.problem, question.engine, question.budget)
+        try:
+            best = question.minimum(replace(question.problem, wants_core=False))
+        except NoAnswerError:
+            return Ceiling(-1)
         if best.lower_bound < question.problem.cost(best.chosen):
             raise StoppedError
         if set(question.problem.costs) == {1}:
@@ -162,7 +168,7 @@ def reducts(
     minimum: bool = False,
     max_size: int | None = None,
     limit: int | None = None,
-    **options: Unpack[SearchOptions],
+    **options: Unpack[ReductOptions],
 ) -> Reducts:
     """Yield every reduct once, lazily, as a tuple of names in table order.
 
@@ -201,7 +207,7 @@ def count_reducts(
     minimum: bool = False,
     max_size: int | None = None,
     limit: int | None = None,
-    **options: Unpack[SearchOptions],
+    **options: Unpack[ReductOptions],
 ) -> ReductCount:
     """Count, by size, what `reducts` would yield. A limit or Ctrl-C gives the count so far.
 

@@ -2,23 +2,28 @@
 
 import numbers
 import threading
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, TypedDict, Unpack
 
-from boolrough.compiler import TableClauses
 from boolrough.costs import Cost, Costs, as_number, integer_costs
-from boolrough.criteria import Criterion
+from boolrough.criteria.base import Criterion
 from boolrough.errors import IncompleteError, InputError, UnsupportedError, some, unknown
-from boolrough.model import Model, ModelOptions, model_of
-from boolrough.relations import Relation
+from boolrough.model import Model, ModelOptions
+from boolrough.models import model_of
+from boolrough.relations.base import Relation
+from boolrough.sources import PredicateClauses, Source, source_of
 from boolrough.table import Names
-from boolrough_solvers import bits
+from boolrough_solvers import bits, solve
+from boolrough_solvers.bits import BitSets
 from boolrough_solvers.budget import Budget, Standing, StoppedError
 from boolrough_solvers.engines import MODULES
-from boolrough_solvers.problem import Problem, TooLargeError
+from boolrough_solvers.problem import Ceiling, Problem, Solution, TooLargeError
+from boolrough_solvers.solve import Solver
+from boolrough_solvers.subsets import ENGINE, SubsetSearch
 
 
 class Progress(NamedTuple):
@@ -56,12 +61,18 @@ class SearchOptions(CostOptions, total=False):
     forbid: Names
 
 
+class ReductOptions(SearchOptions, total=False):
+    """The keywords of the searches that can also be over granulations."""
+
+    over: str
+
+
 @dataclass(frozen=True)
 class Question:
     """A search that is ready to run."""
 
     model: Model
-    source: TableClauses
+    source: Source
     problem: Problem
     unit: Fraction  # what the solvers' cost 1 stands for
     engine: str
@@ -69,11 +80,34 @@ class Question:
 
     def names(self, mask: int) -> tuple[str, ...]:
         """A set of variables as attribute names."""
-        return self.model.table.names(bits.members(mask))
+        return self.model.variables.names(bits.members(mask))
 
     def price(self, cost: int) -> Cost:
         """A solver's cost in the user's units."""
         return as_number(cost * self.unit)
+
+    def minimum(self, problem: Problem | None = None, known: int | None = None) -> Solution:
+        """Solve the problem, or a variant of it, by the method of the model's class."""
+        with self.all_or_nothing("any sufficient set was found"):
+            return self._solver.minimum(problem or self.problem, self.engine, self.budget, known)
+
+    def listing(self, ceiling: Ceiling) -> Generator[BitSets]:
+        """The reducts under a ceiling."""
+        return self._solver.listing(self.problem, ceiling, self.engine, self.budget)
+
+    def count(self, ceiling: Ceiling) -> tuple[Counter[int], bool]:
+        """Their number by size, and whether that is all."""
+        return self._solver.count(self.problem, ceiling, self.engine, self.budget)
+
+    def core(self) -> Generator[int]:
+        """The core, a variable at a time."""
+        return self._solver.core(self.source, self.budget)
+
+    @property
+    def _solver(self) -> Solver:
+        if self.model.kind == "N" and isinstance(self.source, PredicateClauses):
+            return SubsetSearch(self.source.holds)
+        return solve
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -97,6 +131,8 @@ def pose(
     *,
     relation: Relation | str = "equality",
     preserve: Criterion | str | None = None,
+    separating: bool = False,
+    over: str = "attributes",
     costs: Costs | None = None,
     require: Names = (),
     forbid: Names = (),
@@ -110,6 +146,10 @@ def pose(
     relation, preserve
         The model. By default the positive region is preserved, or without a decision the
         indiscernibility relation.
+    separating
+        Keep rows with different labels apart, in place of keeping each row's label.
+    over
+        `attributes`, or `granulations` for a reduct of whole granulations.
     costs
         The cost of each attribute that does not cost 1. Decimals are exact, and 0 is allowed.
     require, forbid
@@ -121,16 +161,21 @@ def pose(
     """
     check_engine(engine)
     budget = start_clock(**clock, price=lambda cost: as_number(cost * unit))
-    model = model_of(table, relation, preserve)
+    model = model_of(table, relation, preserve, separating, over)
+    if model.kind == "N" and engine not in ("auto", "search"):
+        raise UnsupportedError(
+            f"this model is not monotone (class N), so it has no clauses for the {engine} engine"
+        )
+    model.full_view  # noqa: B018  (a column that does not fit the relation fails here, and not later)
     required, forbidden = (
-        bits.mask_of(model.table.positions(names)) for names in (require, forbid)
+        bits.mask_of(model.variables.positions(names)) for names in (require, forbid)
     )
-    if both := model.table.names(bits.members(required & forbidden)):
+    if both := model.variables.names(bits.members(required & forbidden)):
         raise InputError(f"{some(both)} cannot be both required and forbidden")
-    whole_costs, unit = integer_costs(model.table, costs)
-    source = TableClauses(model)
+    whole_costs, unit = integer_costs(model.variables, costs)
+    source = source_of(model)
     problem = Problem(source, whole_costs, required, forbidden)
-    return Question(model, source, problem, unit, engine, budget)
+    return Question(model, source, problem, unit, ENGINE if model.kind == "N" else engine, budget)
 
 
 def start_clock(

@@ -12,12 +12,14 @@ from typing import Any, Unpack
 
 from boolrough.costs import Cost
 from boolrough.errors import InputError
-from boolrough.model import Model
-from boolrough.question import Question, RunOptions, SearchOptions, pose
-from boolrough.witness import Witness, telling_pair, witness
-from boolrough_solvers import bits, solve
+from boolrough.model import Confusion, Model
+from boolrough.question import Question, ReductOptions, RunOptions, pose
+from boolrough.sources import PredicateClauses
+from boolrough.witness import Witness, witness
+from boolrough_solvers import bits
 from boolrough_solvers.budget import StoppedError, StopReason
 from boolrough_solvers.problem import Solution
+from boolrough_solvers.subsets import NoAnswerError
 
 
 class Status(StrEnum):
@@ -33,7 +35,8 @@ class MinimumReduct:
     """The cheapest reduct found, and what is proved about it.
 
     If a run is stopped in its first moments, `attributes` suffice but `minimal` is false, and
-    `core` and `redundant` may be `None`, for not known.
+    `core` and `redundant` may be `None`, for not known. So may the core under class N, where
+    it can take far longer than the reduct.
     """
 
     attributes: tuple[str, ...]
@@ -54,6 +57,11 @@ class MinimumReduct:
     def size(self) -> int:
         """How many attributes the reduct has."""
         return len(self.attributes)
+
+    @property
+    def compression(self) -> float:
+        """The share of the table's attributes that the reduct keeps."""
+        return self.size / len(self.model.variables.attributes)
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,7 @@ class Core:
         return len(self.attributes)
 
 
-def minimum_reduct(table: Any, **options: Unpack[SearchOptions]) -> MinimumReduct:
+def minimum_reduct(table: Any, **options: Unpack[ReductOptions]) -> MinimumReduct:
     """Find a reduct of least size or cost, and prove that there is no better one.
 
     Parameters
@@ -108,14 +116,12 @@ def minimum_reduct(table: Any, **options: Unpack[SearchOptions]) -> MinimumReduc
     """
     question = pose(table, **options)
     with question.running():
-        blocked = infeasibility(question)
-        if not blocked:
-            return named(
-                question, solve.minimum(question.problem, question.engine, question.budget)
-            )
-        core = None
+        if not infeasibility(question):
+            with suppress(NoAnswerError):
+                return named(question, question.minimum())
+        blocked, core = obstacle(question, question.problem.allowed), None
         with suppress(StoppedError):
-            core = sum(solve.core(question.source, question.budget))
+            core = sum(question.core())
     nothing = named(question, Solution(0, False, 0, core, None, question.engine))
     return replace(nothing, cost=None, lower_bound=None, status=Status.INFEASIBLE, witness=blocked)
 
@@ -132,11 +138,9 @@ def core(table: Any, **options: Unpack[RunOptions]) -> Core:
     question = pose(table, **options)
     found: dict[int, Witness | None] = {}
     with question.running(), suppress(StoppedError):
-        for mask in solve.core(question.source, question.budget):
+        for mask in question.core():
             found[mask] = obstacle(question, question.problem.allowed ^ mask)
-    witnesses = {
-        question.names(mask)[0]: witness for mask, witness in sorted(found.items()) if witness
-    }
+    witnesses = {question.names(mask)[0]: each for mask, each in sorted(found.items()) if each}
     return Core(tuple(witnesses), witnesses, question.budget.reason, question.model)
 
 
@@ -163,23 +167,27 @@ def named(question: Question, solution: Solution) -> MinimumReduct:
 
 
 def infeasibility(question: Question) -> Witness | None:
-    """Two rows that only forbidden attributes tell apart, if there are any."""
-    return obstacle(question, question.problem.allowed) if question.problem.forbidden else None
+    """Why no allowed set suffices, if one test shows it. Under class N none can."""
+    is_testable = question.problem.forbidden and question.model.kind != "N"
+    return obstacle(question, question.problem.allowed) if is_testable else None
 
 
 def check_feasible(question: Question) -> None:
     """Refuse forbidden attributes that leave no reduct, where `infeasible` is not an answer."""
     if blocked := infeasibility(question):
-        x, y = blocked.rows
-        raise InputError(f"only forbidden attributes tell row {x} from row {y}")
+        rows = " and ".join(f"row {row}" for row in blocked.rows)
+        raise InputError(f"there is no reduct without the forbidden attributes, because of {rows}")
 
 
 def obstacle(question: Question, chosen: int) -> Witness | None:
-    """Two rows that `chosen` confuses, with the attributes that tell them apart."""
-    confused = question.source.confused_rows(chosen)
-    if confused is None:
-        return None
-    model = question.model
-    return witness(
-        model.table, telling_pair(model, confused), bits.members(model.clause(*confused))
-    )
+    """What `chosen` confuses. Two rows come with the attributes that tell them apart."""
+    model, source = question.model, question.source
+    if isinstance(source, PredicateClauses):
+        confused = model.confusion(model.scope(bits.members(chosen)))
+        lacking = (
+            bits.everything(source.variables) & ~chosen if model.variables is model.table else 0
+        )
+        return witness(model.table, confused, bits.members(lacking)) if confused else None
+    if rows := source.confused_rows(chosen):
+        return witness(model.table, Confusion(rows, 0), bits.members(model.clause(*rows) or 0))
+    return None

@@ -79,6 +79,7 @@ class ReductSelector(SelectorMixin, _OnTables):  # type: ignore[misc]
     def __init__(
         self,
         *,
+        relation: Any = "equality",
         preserve: Any = None,
         costs: Any = None,
         require: Names = (),
@@ -88,6 +89,7 @@ class ReductSelector(SelectorMixin, _OnTables):  # type: ignore[misc]
         jobs: int | None = None,
         case: str | None = None,
     ) -> None:
+        self.relation = relation
         self.preserve, self.costs, self.require, self.forbid = preserve, costs, require, forbid
         self.engine, self.time_limit, self.jobs, self.case = engine, time_limit, jobs, case
 

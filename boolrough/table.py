@@ -3,6 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from enum import Enum
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -56,6 +57,8 @@ class Table:
     >>> Table({"sky": ["sun", "rain"], "wind": [3, 3.0], "walk": ["yes", "no"]})
     <Table: 2 rows, 2 attributes, decision 'walk' with 2 classes>
     """
+
+    _is_lenient = False
 
     def __init__(
         self,
@@ -177,13 +180,44 @@ class Table:
         """The table with only the attributes at these positions."""
         if not positions:
             raise InputError("a table needs at least one attribute")
-        narrow = copy.copy(self)
+        return self.with_cells({self.attributes[at]: self.columns[at] for at in positions})
+
+    def with_cells(self, cells: dict[str, Any]) -> "Table":
+        """The table with other attributes, such as the same ones converted."""
+        other = copy.copy(self)
         for derived in "codes", "cells", "_position":
-            vars(narrow).pop(derived, None)
-        narrow.columns = tuple(self.columns[position] for position in positions)
-        narrow.attributes = self.names(positions)
-        narrow.ignored = self.ignored | set(self.attributes) - set(narrow.attributes)
-        return narrow
+            vars(other).pop(derived, None)
+        policy = replace(self.policy, decimal_marks=".")
+        other.columns = tuple(
+            each if isinstance(each, Column) else code_column(name, np.array(each, object), policy)
+            for name, each in cells.items()
+        )
+        other.attributes = tuple(cells)
+        other.ignored = self.ignored | set(self.attributes) - set(cells)
+        return other
+
+    def class_code(self, value: Any) -> int:
+        """The code of the class that the user means."""
+        if not self.decision:
+            raise InputError("the table has no decision")
+        code = self.decision.code_of(value, self.policy)
+        if code is None:
+            raise unknown("class", str(value), map(str, self.decision.values))
+        return code
+
+    def column_named(self, name: str) -> str:
+        """The column that a relation's parameter means. It may be the decision, or ignored."""
+        decision = [self.decision.name] if self.decision else []
+        known = [*self.attributes, *decision, *self.ignored]
+        if self._is_lenient and name.casefold() not in map(str.casefold, known):
+            return name
+        return find(name, known)
+
+    def lenient(self) -> "Table":
+        """The table, for a relation that was set up for another and may name columns it lacks."""
+        other = copy.copy(self)
+        other._is_lenient = True
+        return other
 
     def row_name(self, row: int) -> RowName:
         """What users call the row at an index."""

@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Unpack
 
-from boolrough.checking import Confusion, confusion, needs
+from boolrough.checking import confusion, needs
 from boolrough.costs import Cost
 from boolrough.errors import InputError, some
-from boolrough.model import Model
+from boolrough.model import Confusion, Model
 from boolrough.question import Question, SearchOptions, pose
 from boolrough.reduction import MinimumReduct, check_feasible, named
 from boolrough.table import Names, Table
 from boolrough.witness import Witness, witness
-from boolrough_solvers import bits, solve
+from boolrough_solvers import bits
 from boolrough_solvers.budget import StopReason
 from boolrough_solvers.problem import Solution
+from boolrough_solvers.subsets import NoAnswerError
 
 
 class Verdict(StrEnum):
@@ -25,6 +26,7 @@ class Verdict(StrEnum):
     REDUCT = "reduct"  # nothing is removable; unless the run was stopped, a cheaper one exists
     SUPERREDUCT = "superreduct"
     INSUFFICIENT = "insufficient"
+    SUFFICIENT = "sufficient"  # under class N, if a stop leaves open whether a subset suffices
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,20 @@ class Claim:
     chosen: int
     confusion: Confusion | None
     needs: Mapping[int, Confusion | None]  # for a sufficient set, what each attribute prevents
+    inner: Solution | None = None  # under class N, the best set found inside a sufficient one
 
     @property
     def removable(self) -> list[int]:
-        """The attributes that can be dropped, one at a time."""
+        """The attributes that can be dropped, one at a time; under class N, all together."""
+        if self.inner:
+            return bits.members(self.chosen ^ self.inner.chosen)
         return [position for position, need in self.needs.items() if not need]
 
     def witness(self, table: Table) -> Witness | None:
         """Two rows that the set confuses, with their values on it."""
         if not self.confusion:
             return None
-        return witness(table, self.confusion.rows, bits.members(self.chosen))
+        return witness(table, self.confusion, bits.members(self.chosen))
 
     def verdict(self, question: Question, lower_bound: int) -> Verdict:
         """The verdict, given what every reduct is proved to cost."""
@@ -52,6 +57,8 @@ class Claim:
             return Verdict.INSUFFICIENT
         if self.removable:
             return Verdict.SUPERREDUCT
+        if self.inner and not self.inner.minimal:
+            return Verdict.SUFFICIENT
         is_cheapest = question.problem.cost(self.chosen) == lower_bound
         return Verdict.MINIMUM if is_cheapest else Verdict.REDUCT
 
@@ -110,21 +117,21 @@ def verify(table: Any, attributes: Names, **options: Unpack[SearchOptions]) -> V
     """
     question = pose(table, **options)
     table, problem = question.model.table, question.problem
-    claim = examine(question, bits.mask_of(table.positions(attributes)))
-    repair = None
     with question.running():
         check_feasible(question)
-        if claim.confusion or claim.removable:
-            outside = bits.everything(len(problem.costs)) & ~claim.chosen
-            around, inside = (
-                replace(problem, required=claim.chosen),
-                replace(problem, forbidden=outside),
-            )
-            repair = solve.minimum(
-                around if claim.confusion else inside, question.engine, question.budget
-            )
-        known = repair.chosen if repair else claim.chosen
-        best = solve.minimum(problem, question.engine, question.budget, known)
+        claim = examine(question, bits.mask_of(table.positions(attributes)))
+        repair = None
+        try:
+            if claim.confusion:
+                repair = question.minimum(replace(problem, required=claim.chosen, wants_core=False))
+            elif claim.removable:
+                repair = claim.inner or _best_inside(question, claim.chosen)
+            known = repair.chosen if repair else claim.chosen
+            best = question.minimum(known=known)
+        except NoAnswerError:
+            raise InputError(
+                "no superset of the set suffices without the forbidden attributes"
+            ) from None
     results = [named(question, solution) for solution in (best, repair) if solution]
     return Verification(
         verdict=claim.verdict(question, best.lower_bound),
@@ -139,7 +146,7 @@ def verify(table: Any, attributes: Names, **options: Unpack[SearchOptions]) -> V
         repair=results[1] if repair else None,
         removable=table.names(claim.removable),
         needs={
-            table.attributes[position]: witness(table, need.rows, [position])
+            table.attributes[position]: witness(table, need, [position])
             for position, need in claim.needs.items()
             if need
         },
@@ -157,4 +164,13 @@ def examine(question: Question, chosen: int) -> Claim:
     if confused := confusion(model, positions):
         return Claim(chosen, confused, {})
     optional = {at: need for at, need in needs(model, positions) if not problem.required >> at & 1}
-    return Claim(chosen, None, optional)
+    return Claim(
+        chosen, None, optional, _best_inside(question, chosen) if model.kind == "N" else None
+    )
+
+
+def _best_inside(question: Question, sufficient: int) -> Solution:
+    outside = bits.everything(question.source.variables) & ~sufficient
+    return question.minimum(
+        replace(question.problem, forbidden=outside, wants_core=False), sufficient
+    )

@@ -178,7 +178,7 @@ def test_ways_to_write_a_rule(save, content):
     ("content", "message"),
     [
         ("sky = sun", "line 1: a rule needs one THEN"),
-        ("\nIF wind >= 2 THEN play = no", "line 2: .*not a test for equality"),
+        ("\nIF wind >= 2 THEN play = no", "line 2: it tests 'wind' with >="),
         ("IF sky THEN play = no", "name = value"),
         ("IF skyy = sun THEN play = no", "did you mean 'sky'"),
         ("IF sky = sun THEN wind = 1", "no decision 'wind'"),

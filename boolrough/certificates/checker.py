@@ -10,15 +10,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from boolrough.certificates.document import Certificate, describe, load_certificate
 from boolrough.certificates.drup import first_flaw
 from boolrough.checking import confusion, needs
 from boolrough.costs import integer_costs
+from boolrough.criteria import as_criterion
 from boolrough.errors import InputError
 from boolrough.files import dimacs_line, write_whole
-from boolrough.model import Model, model_of
+from boolrough.model import Model
+from boolrough.models import model_of
+from boolrough.relations import as_relation
 from boolrough.table import Table
 from boolrough_solvers import bits
 from boolrough_solvers.encoding import cheaper_than
@@ -64,7 +65,13 @@ def check(table: Any, certificate: Certificate | str | os.PathLike[str]) -> Chec
         )
     if describe(table) != claim.table:
         return Check("the table is not the one that was certified", claim, model_of(table))
-    model = model_of(table, claim.model["relation"], claim.model["preserve"])
+    stated = claim.model
+    relation, criterion = (
+        {"name": stated[key], "parameters": stated[f"{key}_parameters"]}
+        for key in ("relation", "preserve")
+    )
+    model = model_of(table, as_relation(relation), as_criterion(criterion), stated["separating"])
+    model.check_pairwise("a certificate")
     try:
         formula, text = _rebuild(model, claim)
     except InputError as error:
@@ -120,9 +127,9 @@ def _derive(model: Model, number: int, entry: dict[str, Any]) -> int:
     if len(entry["rows"]) != 2 or not all(1 <= row <= model.table.rows for row in entry["rows"]):
         raise InputError(f"clause {number} does not name two rows of the table")
     x, y = (row - 1 for row in entry["rows"])
-    if not model.must_discern(np.array([x, y]), np.array([y, x])).any():
-        raise InputError(f"the rows of clause {number} need not be told apart")
     clause = model.clause(x, y)
+    if clause is None:
+        raise InputError(f"the rows of clause {number} need not be told apart")
     if list(model.table.names(bits.members(clause))) != entry["attributes"]:
         raise InputError(f"clause {number} is not the attributes on which its rows differ")
     return clause

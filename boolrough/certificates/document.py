@@ -10,11 +10,19 @@ from boolrough.files import json_lines, load_document, write_whole
 from boolrough.table import Table
 
 FORMAT, VERSION = "boolrough-certificate", 1
-SHAPE = {
+SHAPE: dict[str, Any] = {
     "reduct": [str],
     "size": int,
     "cost": str,
-    "model": {"relation": str, "preserve": str, "require": [str], "forbid": [str]},
+    "model": {
+        "relation": str,
+        "relation_parameters": dict,
+        "preserve": str,
+        "preserve_parameters": dict,
+        "separating": bool,
+        "require": [str],
+        "forbid": [str],
+    },
     "costs": {str: str},
     "table": {"rows": int, "attributes": [str], "sha256": str},
     "reading": {

@@ -3,14 +3,16 @@
 from typing import Any, Unpack
 
 from boolrough.certificates.checker import formula_of, sha256
-from boolrough.certificates.document import Certificate, describe
+from boolrough.certificates.document import SHAPE, Certificate, describe
 from boolrough.errors import IncompleteError, InputError, some
+from boolrough.model import Model
 from boolrough.question import Question, SearchOptions, check_count, pose
 from boolrough.reduction import check_feasible
+from boolrough.relations import check_storable
+from boolrough.sources import PredicateClauses
 from boolrough.table import Names
 from boolrough.verification import examine
-from boolrough.witness import telling_pair
-from boolrough_solvers import bits, solve
+from boolrough_solvers import bits
 from boolrough_solvers.budget import StoppedError
 
 PROOF_LIMIT = 200_000
@@ -53,6 +55,7 @@ def certify(
 
     check_count("the proof limit", proof_limit)
     question = pose(table, **options)
+    check_certifiable(question.model)
     with question.running(), question.all_or_nothing("the certificate was complete"):
         chosen = _reduct(question, attributes)
         try:
@@ -67,10 +70,16 @@ def certify(
             ) from None
 
 
+def check_certifiable(model: Model) -> None:
+    """Refuse a model for which there are no certificates."""
+    model.check_pairwise("a certificate")
+    check_storable(model.relation)
+
+
 def _reduct(question: Question, attributes: Names | None) -> int:
     check_feasible(question)
     if attributes is None:
-        best = solve.minimum(question.problem, question.engine, question.budget)
+        best = question.minimum()
         if question.budget.reason:
             raise StoppedError
         return best.chosen
@@ -86,10 +95,11 @@ def _certificate(question: Question, chosen: int, proof_limit: int) -> Certifica
     model, problem, budget = question.model, question.problem, question.budget
     cost, everything = problem.cost(chosen), bits.everything(len(problem.costs))
     rows_of = {}
+    assert not isinstance(question.source, PredicateClauses)
     for clause in hard_clauses(problem, cost, proof_limit, budget):
         budget.check()
         if confused := question.source.confused_rows(everything ^ clause):
-            rows_of[model.clause(*confused)] = confused
+            rows_of[model.clause(*confused) or 0] = confused
     clauses = fewest_clauses(problem, cost, list(rows_of), budget)
     formula, text = formula_of(clauses, cost, problem.costs, problem.required, problem.forbidden)
     prices = (cost * question.unit for cost in problem.costs)
@@ -98,8 +108,7 @@ def _certificate(question: Question, chosen: int, proof_limit: int) -> Certifica
         size=chosen.bit_count(),
         cost=str(cost * question.unit),
         model={
-            "relation": model.relation.name,
-            "preserve": model.criterion.name,
+            **{key: model.description[key] for key in SHAPE["model"] if key in model.description},
             "require": list(question.names(problem.required)),
             "forbid": list(question.names(problem.forbidden)),
         },
@@ -112,7 +121,7 @@ def _certificate(question: Question, chosen: int, proof_limit: int) -> Certifica
         reading=model.table.reading,
         clauses=[
             {
-                "rows": sorted(row + 1 for row in telling_pair(model, rows_of[clause])),
+                "rows": [row + 1 for row in rows_of[clause]],
                 "attributes": list(question.names(clause)),
             }
             for clause in clauses

@@ -1,6 +1,8 @@
 """Reports on a claimed set, an audit and a certificate."""
 
 from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from boolrough.auditing import Audit, Candidate
@@ -10,6 +12,7 @@ from boolrough.cli.reduct_reports import best_fields, measure
 from boolrough.cli.report import (
     STOPS,
     Report,
+    changes,
     framed,
     grid,
     name_block,
@@ -17,16 +20,19 @@ from boolrough.cli.report import (
     pair_fields,
     pair_grid,
     paragraph,
+    without_empty_columns,
 )
 from boolrough.reduction import MinimumReduct, Status
 from boolrough.text import counted, listed, printable, shown
 from boolrough.verification import Verdict, Verification
 
 
-def verification_report(found: Verification) -> Report:
-    """The answer of `verify`."""
+def verification_report(
+    found: Verification, intervals: list[tuple[Fraction, Fraction]] | None
+) -> Report:
+    """The answer of `verify`, with the beta intervals if the criterion has them."""
     is_insufficient, repair = found.verdict is Verdict.INSUFFICIENT, found.repair
-    fields = {
+    fields: dict[str, Any] = {
         "verdict": found.verdict,
         "attributes": found.attributes,
         "size": len(found.attributes),
@@ -41,8 +47,20 @@ def verification_report(found: Verification) -> Report:
         **_optimum_fields(found.minimum),
         "stopped": found.stopped,
     }
+    text = _verification(found)
+    if intervals is not None:
+        fields["beta_intervals"] = [list(map(float, interval)) for interval in intervals]
+        spans = " and ".join(f"({low}, {high}]" for low, high in intervals)
+        text = chain(
+            text,
+            [
+                f"It is a beta-reduct for beta in {spans}."
+                if spans
+                else "It is a beta-reduct for no beta."
+            ],
+        )
     status = status_of(found.stopped, is_insufficient or bool(found.removable))
-    return framed(found.model, _verification(found), fields, lambda: status, found.minimum.engine)
+    return framed(found.model, text, fields, lambda: status, found.minimum.engine)
 
 
 def audit_report(audit: Audit) -> Report:
@@ -109,23 +127,29 @@ def _verification(found: Verification) -> Iterator[str]:
     claimed, best, repair = measure(len(found.attributes), found.cost), found.minimum, found.repair
     proved = repair is not None and repair.status is Status.OPTIMAL
     if found.witness:
-        yield f"Verdict: insufficient. With {claimed}, these two rows look alike and must not:"
+        flaw = "this changes" if found.witness.change else "these two rows look alike and must not"
+        yield f"Verdict: insufficient. With {claimed}, {flaw}:"
         yield from pair_grid(found.model, found.witness)
-        yield f"That affects {found.affected:,} of the {counted(found.model.table.rows, 'row')}."
+        if found.affected:
+            yield f"That affects {found.affected:,} of the {counted(found.model.table.rows, 'row')}."
         fewest = "cheapest" if best.weighted else "fewest"
         yield f"The {fewest} attributes to add{'' if proved else ', so far'}:"
         yield from name_block(found.to_add)
     elif repair:
-        yield f"Verdict: superreduct. With {claimed} it suffices, but any one of these can go:"
+        which = "these together" if found.model.kind == "N" else "any one of these"
+        yield f"Verdict: superreduct. With {claimed} it suffices, but {which} can go:"
         yield from name_block(found.removable)
         inside = "reduct" if repair.minimal else "sufficient set"
         size = measure(repair.size, repair.cost)
         yield f"The best {inside} inside it{'' if proved else ' so far'} has {size}:"
         yield from name_block(repair.attributes)
+    elif found.verdict is Verdict.SUFFICIENT:
+        yield f"Verdict: sufficient, with {claimed}. Whether a subset suffices too is not known."
     else:
         yield f"Verdict: {found.verdict}. With {claimed} it suffices, and none can be removed."
         if found.needs:
-            yield "Without each attribute, these two rows would look alike:"
+            alike = "these two rows would look alike" if found.model.kind == "H" else "this changes"
+            yield f"Without each attribute, {alike}:"
             yield from needs_grid(found.model, found.needs)
     if found.verdict is Verdict.MINIMUM:
         yield f"Proved optimal: no {'cheaper' if best.weighted else 'smaller'} set suffices."
@@ -154,16 +178,18 @@ def _audit(audit: Audit) -> Iterator[str]:
     yield ""
     rows = [["candidate", "size", "cost", "verdict", "gap", "seconds", "attributes"]]
     rows += map(_candidate_row, audit.candidates)
-    used = [at for at in range(7) if any(row[at] for row in rows[1:])]
-    used = [at for at in used if rows[0][at] != "cost" or audit.minimum.weighted]
-    yield from grid([[row[at] for at in used] for row in rows]) if used else ()
+    if not audit.minimum.weighted:
+        rows = [row[:2] + row[3:] for row in rows]
+    yield from grid(without_empty_columns(rows))
     if any(candidate.seconds is not None for candidate in audit.candidates):
         yield f"The exact search took {audit.seconds:.3f} seconds."
     for candidate in audit.wrong:
-        which = "any one of " if len(candidate.removable) > 1 else ""
+        which = "any one of " if len(candidate.removable) > 1 and audit.model.kind != "N" else ""
         flaw = f"it can do without {which}{listed(candidate.removable, 12)}"
         if candidate.witness:
-            flaw = "it confuses rows " + " and ".join(map(shown, candidate.witness.rows))
+            rows_named = " and ".join(map(shown, candidate.witness.rows))
+            flaw = "; ".join(changes(candidate.witness)) or f"it confuses rows {rows_named}"
+            flaw = f"for row {rows_named}, {flaw}" if len(candidate.witness.rows) == 1 else flaw
         yield from paragraph(f"{printable(candidate.name)} is not a reduct: {flaw}.")
     if audit.unchecked:
         yield f"{STOPS[audit.stopped or 'limit']} the audit before {listed(audit.unchecked, 5)}."

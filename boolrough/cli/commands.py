@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -48,18 +49,23 @@ def command(*parameters: Decorator) -> Callable[[Callable[["Session"], "Report"]
 @command(
     *options.TABLE,
     *options.SEARCH,
+    options.OVER,
     click.option("--certificate", metavar="FILE", help="Also write a proof that anyone can check."),
     click.option("--proof-limit", type=int, metavar="N", help="Its most steps; by default 200000."),
     *options.OUTPUT,
 )
 def reduct(session: "Session") -> "Report":
     """Find one minimum reduct, and the core."""
+    from boolrough.certificates.writer import check_certifiable
     from boolrough.cli.reduct_reports import certified, minimum_report
+    from boolrough.models import model_of
 
     path, limit = session.given["certificate"], session.take("proof_limit")
     if limit and not path:
         raise click.UsageError("--proof-limit needs --certificate")
     table = session.read_table()
+    if path:
+        check_certifiable(model_of(table, **session.model(), **session.take("over")))
     best = br.minimum_reduct(table, **session.search())
     if not path:
         return minimum_report(best)
@@ -75,6 +81,7 @@ def reduct(session: "Session") -> "Report":
     click.option("--limit", type=int, metavar="N", help="Only the first N."),
     click.option("--count", is_flag=True, help="Count them by size in place of listing them."),
     *options.SEARCH,
+    options.OVER,
     *options.OUTPUT,
 )
 def reducts(session: "Session") -> "Report":
@@ -112,14 +119,16 @@ def verify(session: "Session") -> "Report":
     from boolrough.cli.check_reports import verification_report
     from boolrough.cli.rule_reports import review_report
 
-    if session.given["rules"] and session.take("names", "preserve", "costs", "require", "forbid"):
-        raise click.UsageError("--rules takes no attributes, --preserve, costs or constraints")
-    table = session.read_table()
+    table, model = session.read_table(), session.model()
     if session.given["rules"]:
-        return review_report(
-            br.verify_rules(table, session.given["rules"], **session.take("relation"))
-        )
-    return verification_report(br.verify(table, session.names(table, "names"), **session.search()))
+        if len(model) > 1 or session.take("names", "costs", "require", "forbid"):
+            raise click.UsageError("--rules takes no attributes, criterion, costs or constraints")
+        return review_report(br.verify_rules(table, session.given["rules"], **model))
+    names, intervals = session.names(table, "names"), None
+    if isinstance(model.get("preserve"), br.BetaQuality):
+        with suppress(br.UnsupportedError):
+            intervals = br.beta_intervals(table, names, relation=model["relation"])
+    return verification_report(br.verify(table, names, **session.search()), intervals)
 
 
 @command(
@@ -244,3 +253,13 @@ def predict(session: "Session") -> "Report":
         found = br.rules(table, **session.take(*RULE_CHOICES), within=within, **session.search())
     no_match = session.given["no_match"]
     return prediction_report(found, found.predictions(new, no_match), no_match)
+
+
+@command(*options.TABLE, *options.WITHIN, *options.MODEL, *options.OUTPUT)
+def approximate(session: "Session") -> "Report":
+    """Find each class's approximations and regions, and the table's measures."""
+    from boolrough.cli.approximation_report import approximation_report
+
+    table = session.read_table()
+    within = session.names(table, "within") if session.given["within"] else None
+    return approximation_report(br.approximate(table, within, **session.model()))

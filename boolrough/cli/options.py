@@ -1,5 +1,6 @@
 """The command's options, in groups. Each is named as the library's keyword is."""
 
+import csv
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -8,23 +9,38 @@ import click
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _costs(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
-    costs: dict[str, str] = {}
+def _assignments(_context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
+    """`NAME=VALUE` options as a dictionary."""
+    found: dict[str, Any] = {}
     for text in given:
-        name, equals, cost = text.rpartition("=")
+        name, equals, value = (
+            text.partition("=") if option.name == "order" else text.rpartition("=")
+        )
         if not equals:
-            raise click.BadParameter(f"{text!r} is not NAME=NUMBER")
-        if costs.setdefault(name, cost) != cost:
-            raise click.BadParameter(f"{name!r} is given two different costs")
-    return costs
+            raise click.BadParameter(f"{text!r} is not {option.metavar}")
+        entry = _commas(value) if option.name == "order" else value
+        if found.setdefault(name, entry) != entry:
+            raise click.BadParameter(f"{name!r} is given two different {option.name}")
+    return found
+
+
+def _granulations(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+    parts = (text.rpartition("@") if "@" in text else (text, "", "1") for text in given)
+    return tuple((_commas(names), threshold) for names, _, threshold in parts)
+
+
+def _commas(text: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([text.replace("\n", " ")]), [])]
 
 
 def _delimiter(_context: click.Context, _option: click.Parameter, given: str | None) -> str | None:
     return "\t" if given in ("tab", r"\t") else given
 
 
-def _repeated(name: str, metavar: str, help: str) -> Decorator:
-    return click.option(name, metavar=metavar, multiple=True, help=f"{help} Repeatable.")
+def _repeated(name: str, metavar: str, help: str, **more: Any) -> Decorator:
+    return click.option(
+        *name.split(), metavar=metavar, multiple=True, help=f"{help} Repeatable.", **more
+    )
 
 
 TABLE: list[Decorator] = [
@@ -47,20 +63,58 @@ TABLE: list[Decorator] = [
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--delimiter", metavar="CHAR", callback=_delimiter, help="Such as ; or tab."),
     click.option("--encoding", metavar="NAME", help="Such as cp1250; found if it is a common one."),
+    click.option("--intervals-from-points", metavar="TAU", help="Widen each value by TAU spreads."),
+    click.option("--spread", metavar="NAME", help="For that: std (the default) or variance."),
 ]
 RELATION: list[Decorator] = [
-    click.option("--relation", metavar="NAME", help="How rows are compared: equality.")
+    click.option(
+        "--relation",
+        metavar="NAME",
+        help="How rows are compared: equality (the default), tolerance, similarity, "
+        "characteristic, limited-tolerance, valued-tolerance, neighborhood, interval, dominance "
+        "or fuzzy.",
+    ),
+    _repeated("--relation-for", "COL=NAME", "One column's own relation.", callback=_assignments),
+    _repeated("--nominal", "COL", "A column to compare for equality."),
+    click.option("--lost", metavar="TEXT", help="What marks a lost value; by default ?."),
+    click.option("--dont-care", metavar="TEXT", help="What marks a free one; by default *."),
+    click.option("--threshold", metavar="W", help="For valued-tolerance: the least chance."),
+    click.option("--variant", metavar="NAME", help="For that: uniform or data-driven."),
+    click.option("--epsilon", metavar="E", help="For neighborhood: the greatest difference."),
+    click.option("--relative", is_flag=True, help="For that: as a share of the other value."),
+    click.option("--theta", metavar="T", help="For interval: the least Jaccard similarity."),
+    _repeated("--lower-is-better", "COL", "For dominance: a cost."),
+    _repeated("--order", "COL=A,B,C", "For dominance: levels, worst first.", callback=_assignments),
+    click.option("--incomplete", metavar="NAME", help="For dominance: tolerance or similarity."),
 ]
 MODEL: list[Decorator] = [
     *RELATION,
+    _repeated(
+        "--granulation granulations", "A,B@W", "Attributes and a threshold.", callback=_granulations
+    ),
+    click.option("--grade", type=int, metavar="K", help="For those: the exceptions allowed."),
+    click.option("--pessimistic", is_flag=True, help="For those: all must agree."),
     click.option(
         "--preserve",
         metavar="NAME",
         help="What a reduct keeps: positive-region (the default), generalized-decision, "
-        "distribution, max-distribution, decision-pairs, or indiscernibility (the default without "
-        "a decision).",
+        "approximations, distribution, max-distribution, decision-pairs, indiscernibility (the "
+        "default without a decision), lower-approximation, upper-approximation, upward-unions, "
+        "downward-unions, beta-distribution, beta-upper-distribution, beta-quality, three-way or "
+        "yao-zhao.",
     ),
+    click.option("--target", metavar="CLASS", help="The class whose approximation is kept."),
+    click.option("--beta", metavar="B", help="The precision; for three-way, the share to reject."),
+    click.option("--alpha", metavar="A", help="For three-way and yao-zhao: the share to accept."),
+    click.option(
+        "--loss",
+        metavar="PP,BP,NP,NN,BN,PN",
+        callback=lambda _context, _option, text: text and _commas(text),
+        help="The losses, in place of --alpha and --beta.",
+    ),
+    click.option("--separating", is_flag=True, help="Keep rows with different labels apart."),
 ]
+OVER = click.option("--over", metavar="WHAT", help="attributes (the default) or granulations.")
 LIMITS: list[Decorator] = [
     click.option(
         "--time-limit", type=float, metavar="SECONDS", help="Stop then, with the best so far."
@@ -73,7 +127,7 @@ COSTS: list[Decorator] = [
         "costs",
         metavar="NAME=NUMBER",
         multiple=True,
-        callback=_costs,
+        callback=_assignments,
         help="An attribute's cost, if it is not 1. Repeatable.",
     ),
 ]

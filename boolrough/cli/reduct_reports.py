@@ -31,6 +31,7 @@ def minimum_report(best: MinimumReduct) -> Report:
     """The answer of `reduct`."""
     fields = {
         **best_fields(best),
+        "compression": None if best.witness else best.compression,
         "core": best.core,
         "redundant": best.redundant,
         "minimal": best.minimal,
@@ -64,7 +65,7 @@ def certified(best: MinimumReduct, path: str, certify: Callable[[], Certificate]
 def listing_report(stream: Reducts, scope: Mapping[str, Any], has_required: bool) -> Report:
     """The answer of `reducts`, written as it is found."""
     reducts = chain(list(islice(stream, 1)), stream)  # a refusal comes before any output
-    label = {name: shown(name) for name in stream.model.table.attributes}.__getitem__
+    label = {name: shown(name) for name in stream.model.variables.attributes}.__getitem__
     redundant: deque[tuple[str, ...]] = deque()
 
     def text() -> Iterator[str]:
@@ -113,7 +114,12 @@ def core_report(core: Core) -> Report:
             )
         if core:
             yield from name_block(core)
-            yield "Each is the only attribute that tells these two rows apart:"
+            is_pairwise = core.model.kind == "H"
+            yield (
+                "Each is the only attribute that tells these two rows apart:"
+                if is_pairwise
+                else "Why:"
+            )
             yield from needs_grid(core.model, core.witnesses)
 
     fields = {
@@ -143,7 +149,7 @@ def measure(size: int, cost: object) -> str:
 
 
 def _minimum(best: MinimumReduct) -> Iterator[str]:
-    size = f"{best.size:,} of {counted(len(best.model.table.attributes), 'attribute')}"
+    size = f"{best.size:,} of {counted(len(best.model.variables.attributes), best.model.noun)}"
     if best.weighted:
         size += f", cost {best.cost}"
     if best.status is Status.OPTIMAL:
@@ -158,7 +164,7 @@ def _minimum(best: MinimumReduct) -> Iterator[str]:
     else:
         least = f"costs at least {best.lower_bound}"
         if not best.weighted:
-            least = f"has at least {counted(int(best.lower_bound or 0), 'attribute')}"
+            least = f"has at least {counted(int(best.lower_bound or 0), best.model.noun)}"
         yield from paragraph(
             f"{STOPS[best.stopped or 'limit']} the search, so this is not proved optimal"
             + ("" if best.minimal else ", nor free of removable attributes")
@@ -166,12 +172,15 @@ def _minimum(best: MinimumReduct) -> Iterator[str]:
         )
     if best.redundant:
         yield from paragraph(f"Required but redundant: {listed(best.redundant)}.")
-    core = "not known yet" if best.core is None else listed(best.core) if best.core else "empty"
+    core = "not known" if best.core is None else listed(best.core) if best.core else "empty"
     yield from paragraph(f"Core: {core}.")
 
 
 def _infeasible(model: Model, pair: Witness) -> Iterator[str]:
-    yield "Infeasible: there is no reduct, as only forbidden attributes tell these rows apart."
+    if model.kind == "H":
+        yield "Infeasible: there is no reduct, as only forbidden attributes tell these rows apart."
+    else:
+        yield "Infeasible: no allowed set suffices. With all that are allowed, this changes:"
     yield from pair_grid(model, pair)
 
 

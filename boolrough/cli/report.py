@@ -1,5 +1,7 @@
 """An answer in words and in JSON, and the parts that all answers share."""
 
+import dataclasses
+import json
 import shutil
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -8,8 +10,11 @@ from itertools import chain
 from typing import Any
 
 from boolrough.cli.exits import ANSWERED
-from boolrough.criteria import GeneralizedDecision, PositiveRegion
+from boolrough.criteria.crisp import GeneralizedDecision, PositiveRegion
 from boolrough.model import Model
+from boolrough.parameters import Parameterised
+from boolrough.relations import Fuzzy, Multigranulation
+from boolrough.relations.nominal import Equality
 from boolrough.text import counted, listed, printable, shown
 from boolrough.witness import Witness
 
@@ -41,7 +46,7 @@ def framed(
     """An answer together with the table and the model that it is about."""
     context = {
         "table": model.table.summary,
-        "model": {"relation": model.relation.name, "preserve": model.criterion.name},
+        "model": model.description,
         "gamma": model.gamma,
         "notes": [*_inconsistency(model), *_advice(model)],
     }
@@ -95,32 +100,62 @@ def table_line(table: Mapping[str, Any]) -> str:
         classes = counted(table["classes"], "class", "classes")
         parts[-1] = f"decision {shown(table['decision'])} with {classes}"
     if table["missing"]:
-        parts.append(f"{counted(table['missing'], 'missing cell')} (a value of their own)")
+        parts.append(f"{counted(table['missing'], 'missing cell')}")
     return f"Table: {', '.join(parts)}."
 
 
 def pair_grid(model: Model, pair: Witness) -> Iterator[str]:
-    """Two rows side by side, with a line for each attribute and the decision last."""
+    """A witness's rows side by side, with the decision last; then what changes, if it says."""
     values = list(pair.values.items())
     if model.table.decision and pair.decisions:
         values.append((model.table.decision.name, pair.decisions))
-    heading = ["", *(f"row {shown(row)}" for row in pair.rows)]
-    return grid([heading, *([shown(name), *map(shown, both)] for name, both in values)])
+    if pair.rows:
+        heading = ["", *(f"row {shown(row)}" for row in pair.rows)]
+        yield from grid([heading, *([shown(name), *map(shown, both)] for name, both in values)])
+    yield from (f"  {change}" for change in changes(pair))
+
+
+def changes(pair: Witness) -> list[str]:
+    """What a witness of class M or N says is different."""
+    return [
+        printable(f"{what}: was {before}; is now {after}")
+        for what, (before, after) in (pair.change or {}).items()
+        if before != after
+    ]
 
 
 def needs_grid(model: Model, needs: Mapping[str, Witness]) -> Iterator[str]:
-    """For each attribute, the two rows that need it, their values and their decisions."""
-    heading = ["attribute", "rows", "values"] + ["decisions"] * bool(model.table.decision)
-    rows = [
-        [shown(name), *map(listed, filter(None, [pair.rows, pair.values[name], pair.decisions]))]
-        for name, pair in needs.items()
-    ]
-    return grid([heading, *rows])
+    """For each attribute, the rows that need it, their values and their decisions."""
+    rows = [["attribute", "rows", "values", "decisions", "without it"]]
+    for name, pair in needs.items():
+        lists = (
+            listed(each) if each else ""
+            for each in (pair.rows, pair.values.get(name), pair.decisions)
+        )
+        rows.append([shown(name), *lists, ". ".join(changes(pair))])
+    return grid(without_empty_columns(rows))
+
+
+def without_empty_columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """A grid with a heading, less the columns that have nothing below theirs."""
+    used = [at for at in range(len(rows[0])) if any(row[at] for row in rows[1:])]
+    return [[row[at] for at in used] for row in rows] if used else []
 
 
 def pair_fields(pair: Witness | None) -> dict[str, Any] | None:
     """A witness in JSON."""
     return vars(pair) if pair else None
+
+
+def with_parameters(choice: Parameterised) -> str:
+    """A relation or criterion in words, with the parameters that are not the defaults."""
+    defaults = {each.name: each.default for each in dataclasses.fields(choice)}
+    stated = (
+        f"{name.replace('_', '-')} {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        for name, value in choice.parameters.items()
+        if value != defaults[name]
+    )
+    return f"{choice.name} with {text}" if (text := " and ".join(stated)) else choice.name
 
 
 def _width(text: str) -> int:
@@ -140,10 +175,19 @@ def _preface(model: Model) -> Iterator[str]:
 def _footer(model: Model, engine: str | None) -> Iterator[str]:
     yield ""
     yield from paragraph(table_line(model.table.summary))
+    relation, criterion = map(with_parameters, (model.relation, model.criterion))
+    if model.table.missing and isinstance(model.relation, Equality):
+        relation += " (a gap is a value of its own)"
+    keeps = "apart the rows that differ in it" if model.separating else model.criterion.keeps
+    method = f" Class {model.kind}." if model.kind != "H" else ""
+    engine = f" Engine: {engine}." if engine else ""
     yield from paragraph(
-        f"Model: {model.relation.name}, {model.criterion.name} (keeps {model.criterion.keeps})."
-        + (f" Engine: {engine}." if engine else "")
+        printable(f"Model: {relation}, {criterion} (keeps {keeps}).{method}{engine}")
     )
+    directions = model.description.get("directions", {})
+    for direction in dict.fromkeys(directions.values()):
+        names = [name for name, each in directions.items() if each == direction]
+        yield from paragraph(f"{direction.capitalize()}: {listed(names)}.")
     for note in _advice(model):
         yield from paragraph(f"Note: {printable(note)}")
 
@@ -156,7 +200,9 @@ def _inconsistency(model: Model) -> list[str]:
     text = (
         f"The table is inconsistent: {positive:,} of its {rows:,} rows lie in the positive region."
     )
-    if isinstance(model.criterion, PositiveRegion):
+    if isinstance(model.criterion, PositiveRegion) and not isinstance(
+        model.relation, Fuzzy | Multigranulation
+    ):
         text += (
             " The reduct protects only those."
             if positive
@@ -172,7 +218,7 @@ def _inconsistency(model: Model) -> list[str]:
 def _advice(model: Model) -> list[str]:
     table = model.table
     notes = list(table.notes)
-    if names := table.identifiers:
+    if isinstance(model.relation, Equality) and (names := table.identifiers):
         verb = "is" if len(names) == 1 else "are"
         notes.append(
             f"{listed(names, 5)} {verb} different in every row, and such a column suffices alone. "

@@ -7,7 +7,17 @@ from itertools import chain
 from typing import Any
 
 from boolrough.cli.exits import status_of
-from boolrough.cli.report import STOPS, Report, aligned, framed, grid, paragraph, table_line, widths
+from boolrough.cli.report import (
+    STOPS,
+    Report,
+    aligned,
+    framed,
+    grid,
+    paragraph,
+    table_line,
+    widths,
+    with_parameters,
+)
 from boolrough.files import csv_lines
 from boolrough.induction.review import RuleReview, RuleVerdict
 from boolrough.induction.rule import Rule, word
@@ -82,14 +92,14 @@ def prediction_report(rules: RuleSet, predictions: Sequence[Prediction], no_matc
         yield ""
         yield from paragraph(
             "Each rule that fires votes with its support, and a tie goes to the larger class. "
-            "A value that the table did not have meets no condition. "
+            "A value that is like none in a rule meets no condition. "
             f"If no rule fires, {POLICIES[no_match]}."
         )
         if not rules.complete:
             yield f"{STOPS[rules.stopped or 'limit']} the search for rules, so some are missing."
         yield from paragraph(table_line(rules.table))
         size = counted(len(rules), "rule")
-        yield printable(f"Model: {rules.relation}, {size} ({rules.select}).")
+        yield printable(f"Model: {with_parameters(rules.relation)}, {size} ({rules.select}).")
 
     def details(each: Prediction) -> dict[str, Any]:
         votes = [{"decision": value, "votes": count} for value, count in each.votes.items()]
@@ -102,7 +112,7 @@ def prediction_report(rules: RuleSet, predictions: Sequence[Prediction], no_matc
         "no_match": no_match,
         "complete": rules.complete,
         "table": rules.table,
-        "model": {"relation": rules.relation, "select": rules.select},
+        "model": {"relation": rules.relation.name, "select": rules.select},
     }
     rows = (
         [

@@ -12,12 +12,14 @@ from typing import Any, Self
 
 from boolrough.candidates import names_in
 from boolrough.certificates.checker import UNPACKED
+from boolrough.cli.choices import OPTIONS, chosen_model
 from boolrough.cli.progress import ProgressLine
 from boolrough.cli.report import Report
 from boolrough.errors import InputError
 from boolrough.files import json_lines, write_whole
 from boolrough.question import Progress
 from boolrough.reading import read_table
+from boolrough.relations.numeric import intervals_from_points
 from boolrough.table import Table
 from boolrough.text import printable
 
@@ -33,7 +35,7 @@ READING = (
     "encoding",
 )
 ROLES = ("decision", "ignore")
-SEARCHING = ("relation", "preserve", "costs", "require", "forbid", "engine", "time_limit", "jobs")
+SEARCHING = ("over", "costs", "require", "forbid", "engine", "time_limit", "jobs")
 INPUTS, OUTPUTS = (
     ("table", "new", "candidates", "certificate_file", "rules"),
     ("output", "certificate"),
@@ -70,10 +72,19 @@ class Session:
             if "decision" in reading:
                 raise InputError("--decision and --no-decision contradict each other")
             reading["decision"] = None
-        return read_table(self.given["table"], **{**(defaults or {}), **reading})
+        table = read_table(self.given["table"], **{**(defaults or {}), **reading})
+        if (tau := self.given["intervals_from_points"]) is not None:
+            return intervals_from_points(table, tau, **self.take("spread"))
+        if self.given["spread"]:
+            raise InputError("--spread needs --intervals-from-points")
+        return table
 
     def read_new_rows(self, defaults: Mapping[str, Any]) -> Table:
         """The rows to decide, read as the table is but with no decision."""
+        if self.given["intervals_from_points"]:
+            raise InputError(
+                "--intervals-from-points needs each row's decision, so it cannot predict"
+            )
         reading = {key: value for key, value in self.take(*READING).items() if key not in ROLES}
         return read_table(self.given["new"], None, **{**defaults, **reading})
 
@@ -81,9 +92,17 @@ class Session:
         """The attributes that an option gives, one at a time or with commas between them."""
         return [name for text in self.given[option] for name in names_in(table, text)]
 
+    def model(self) -> dict[str, Any]:
+        """The options that choose a model."""
+        return chosen_model(self.take(*OPTIONS)) | (
+            {"separating": True} if self.given.get("separating") else {}
+        )
+
     def search(self) -> dict[str, Any]:
         """The options for a search that starts now. Searches share one time limit."""
-        search = self.take(*SEARCHING)
+        search = self.take(*SEARCHING) | self.model()
+        if search.get("over") == "attributes":
+            del search["over"]
         search.update(stop=self._stop, progress=self._while_waiting)
         if self._started is None:
             self._started = time.monotonic()

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from boolrough.errors import InputError
 from boolrough.files import read_text
@@ -13,6 +13,7 @@ from boolrough.table import as_list
 
 QUOTED = r'"(?:[^"]|"")*+"'
 ARROW, AND, OR = r"\s+then\s+|=>|-+>|→", r"\s+and\s+|&+|∧", r"\s+or\s+|\|"
+Parts: TypeAlias = tuple[list[tuple[str, Any]], str | None, list[Any], Mapping[str, str]]
 
 
 class ClaimedRule(NamedTuple):
@@ -22,6 +23,7 @@ class ClaimedRule(NamedTuple):
     conditions: list[tuple[str, Any]]
     target: str | None
     decisions: list[Any]
+    signs: Mapping[str, str]  # as far as the claim states them
 
 
 def claimed_rules(rules: Any) -> list[ClaimedRule]:
@@ -56,11 +58,16 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
     return found
 
 
-def _parts(rule: Any) -> tuple[list[tuple[str, Any]], str | None, list[Any]]:
+def _parts(rule: Any) -> Parts:
     if isinstance(rule, str):
         return _parse(rule)
     if isinstance(rule, Rule):
-        return list(rule.conditions.items()), rule.target, list(rule.decisions)
+        return (
+            list(rule.conditions.items()),
+            rule.target,
+            list(rule.decisions),
+            {name: rule.signs.get(name, "=") for name in rule.conditions},
+        )
     pair = (rule.get("conditions"), rule.get("decision")) if isinstance(rule, Mapping) else rule
     if isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[0], Mapping):
         decisions = as_list(pair[1])
@@ -70,11 +77,11 @@ def _parts(rule: Any) -> tuple[list[tuple[str, Any]], str | None, list[Any]]:
             and None not in decisions
             and not any(isinstance(v, list | dict) for v in values)
         ):
-            return list(pair[0].items()), None, decisions
+            return list(pair[0].items()), None, decisions, {}
     raise InputError("a rule needs conditions, from names to single values, and a decision")
 
 
-def _parse(sentence: str) -> tuple[list[tuple[str, Any]], str | None, list[Any]]:
+def _parse(sentence: str) -> Parts:
     """`IF a = 1 AND b = 2 THEN d = x`, `(a=1)&(b=2)=>(d=x[9])` or `(a, 1) & (b, 2) -> (d, x)`."""
     sentence = re.sub(r"^\s*(?:[0-9]+[.:)]\s+)?(?:if\s+)?", "", sentence, flags=re.IGNORECASE)
     sides = _split(sentence, ARROW)
@@ -84,23 +91,28 @@ def _parse(sentence: str) -> tuple[list[tuple[str, Any]], str | None, list[Any]]
     # What follows the conclusion in brackets, or after RSES's closing one, is the rule's support.
     conclusion = re.sub(r"\[[^\[\]\"]*\](?=\)|$)|(?<=\))\s+[0-9]+$", "", sides[1]).strip()
     first, *others = _split(conclusion, OR)
-    target, decision = _test(first)
-    more = [_test(other)[1] if len(_split(other, "=")) > 1 else _unquote(other) for other in others]
-    return list(map(_test, tests)), target, [decision, *more]
+    target, sign, decision = _test(first)
+    if sign != "=":
+        raise InputError(f"{first!r} is not a test for equality")
+    more = [_test(other)[2] if len(_split(other, "=")) > 1 else _unquote(other) for other in others]
+    parsed = list(map(_test, tests))
+    signs = {name: sign for name, sign, _ in parsed}
+    return [(name, value) for name, _, value in parsed], target, [decision, *more], signs
 
 
-def _test(text: str) -> tuple[str, str]:
+def _test(text: str) -> tuple[str, str, str]:
     is_bracketed = text[:1] + text[-1:] == "()"
     inner = text[1:-1] if is_bracketed else text
-    if len(_split(inner, "[<>!]=|[≤≥≠]")) > 1:
+    if len(_split(inner, "!=|[≤≥≠]")) > 1:
         raise InputError(f"{text!r} is not a test for equality; quote a value with such signs")
     if len(_split(inner, OR)) > 1:
         raise InputError(f"{text!r} gives a choice, and a condition has one value")
-    parts = _split(inner, "==?")
+    sign = next((sign for sign in (">=", "<=", "~") if len(_split(inner, sign)) > 1), "=")
+    parts = _split(inner, "==?" if sign == "=" else sign)
     parts = _split(inner, ",") if is_bracketed and len(parts) == 1 else parts
     if len(parts) != 2 or not all(parts):
         raise InputError(f"{text!r} is not of the form name = value")
-    return _unquote(parts[0]), _unquote(parts[1])
+    return _unquote(parts[0]), sign, _unquote(parts[1])
 
 
 def _split(text: str, separator: str) -> list[str]:

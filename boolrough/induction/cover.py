@@ -16,6 +16,7 @@ from boolrough.induction.local import LocalFunctions
 from boolrough.induction.packed import PackedRules, RowRule
 from boolrough.induction.primes import packed
 from boolrough.induction.rowsets import Rows, RowSets
+from boolrough.models.spreads import BlockModel
 from boolrough_solvers import bits, covering
 from boolrough_solvers.bits import BitSets
 from boolrough_solvers.budget import GRACE
@@ -46,7 +47,7 @@ class CoverSearch:
 
     def __init__(self, functions: LocalFunctions, by_conditions: bool, engine: str) -> None:
         self._functions, self._by_conditions, self._engine = functions, by_conditions, engine
-        rows = functions.model.full.blocks.first
+        rows = functions.distinct
         rows = rows[np.argsort(functions.labels[rows], kind="stable")]
         labels, starts = np.unique(functions.labels[rows], return_index=True)
         parts = map(Part, labels.tolist(), np.split(rows, starts[1:]))
@@ -91,6 +92,8 @@ class CoverSearch:
     def _pack_strangers(self, part: Part) -> Generator[int]:
         """Count rows of which no two share a rule, because an enemy has all they have in common."""
         functions, model = self._functions, self._functions.model
+        if not isinstance(model, BlockModel):
+            return  # a rule can then cover two rows that have nothing in common
         enemies = np.flatnonzero(bits.to_flags(functions.enemies(part.label), functions.table.rows))
         left = np.array([rule.row for rule in part.rules[::-1]], np.intp)  # the weakest rules' rows
         total = 0
@@ -108,7 +111,10 @@ class CoverSearch:
     def _narrow(self, part: Part) -> Generator[int, None, tuple[Cover, PackedRules] | None]:
         """List the part's prime rules and rule most out. Returns those left, unless too many."""
         functions = self._functions
-        own, known = RowSets(functions.model, part.rows), PackedRules.of(functions, part.rules)
+        own, known = (
+            RowSets(functions.table, functions.tests, part.rows),
+            PackedRules.of(functions, part.rules),
+        )
         batches, sets = [], [own.matched(known.rows, known.attributes)]
         count = pairs = 0
         for found in functions.solve(part.rows, Wish(functions.variables, 1, False, True)):
@@ -199,7 +205,7 @@ def _prune(passes: BitSets, enemies: BitSets, picks: list[int]) -> list[int]:
 
 def _without_spare(functions: LocalFunctions, part: Part) -> list[RowRule]:
     """The part's rules, less each whose rows the others cover."""
-    own = RowSets(functions.model, part.rows)
+    own = RowSets(functions.table, functions.tests, part.rows)
     covered: list[Rows] = []
     for some in bits.slices(len(part.rules), 1 + 10_000_000 // own.count):
         functions.budget.check(GRACE / 2)

@@ -7,16 +7,22 @@ same generalized decision; a rule *covers* those that it matches.
 
 import functools
 from collections.abc import Generator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from boolrough.blocks import Blocks
 from boolrough.checking import confusion
-from boolrough.criteria import GeneralizedDecision
+from boolrough.criteria.crisp import GeneralizedDecision, PositiveRegion
 from boolrough.errors import InputError
 from boolrough.induction.rowsets import CACHE_BYTES, Rows, RowSets
-from boolrough.model import Model, RelationOption, model_of
+from boolrough.model import Model, RelationOption
+from boolrough.models.spreads import BlockModel, NeighborModel, SpreadModel
 from boolrough.question import ClockOptions, start_clock
+from boolrough.relations import as_relation
+from boolrough.relations.base import Relation
+from boolrough.relations.nominal import Equality
 from boolrough.table import Names, as_table
 from boolrough_solvers import bits
 from boolrough_solvers.bits import BitSets
@@ -34,12 +40,19 @@ class RuleOptions(RelationOption, ClockOptions, total=False):
 class LocalFunctions:
     """The function of every row of a table, and the budget to solve them in."""
 
-    def __init__(self, model: Model, budget: Budget) -> None:
+    def __init__(self, model: SpreadModel, budget: Budget) -> None:
         self.model, self.table, self.budget = model, model.table, budget
-        self.sets = RowSets(model)
+        table = self.table
+        self.tests = [model.relation.alike(table, column) for column in table.columns]
+        self.signs = signs_of(model)
+        self.sets = RowSets(table, self.tests)
+        is_equality = isinstance(model, BlockModel)
+        self._same = self.sets if is_equality else RowSets(table, [np.equal] * len(table.columns))
+        blocks = model.everything if is_equality else Blocks.whole(table.rows).refine(table.codes)
+        self.distinct: Rows = blocks.first  # equal rows have the same function
         self.variables = len(self.table.attributes)
         self.words = bits.words_for(self.variables)
-        self.labels = model.labels[model.full.blocks.of]  # a certain row's label is its class
+        self.labels = model.labels[model.full.unit]  # a certain row's label is its class
         self.class_sizes = np.bincount(self.table.decisions).tolist()
         self.friends = self.sets.cached(lambda label: self.sets.pack(self.labels == label))
         self.members = self.sets.cached(lambda code: self.sets.pack(self.table.decisions == code))
@@ -57,6 +70,7 @@ class LocalFunctions:
 
         def describe(part: slice) -> Owners:
             sets, cells = self.sets.conditions_of(rows[part])
+            same = [] if self._same is self.sets else [self._same.conditions_of(rows[part])[0]]
             labels, label_of = np.unique(self.labels[rows[part]], return_inverse=True)
             sides = [
                 side(label) for label in labels.tolist() for side in (self.enemies, self.friends)
@@ -64,11 +78,12 @@ class LocalFunctions:
             enemies = 1 + len(sets) + 2 * label_of
             usable = np.repeat(everything, len(cells), axis=0) if allowed is None else allowed[part]
             return Owners(
-                sets=integers(np.concatenate([self.sets.everyone, sets, *sides])),
+                sets=integers(np.concatenate([self.sets.everyone, sets, *sides, *same])),
                 item_words=self.sets.words,
                 variables=self.variables,
                 items=integers(rows[part].copy()),
                 passes=integers(np.ascontiguousarray(cells + 1)),
+                twins=len(sets) + len(sides) if same else 0,
                 enemies=integers(enemies),
                 friends=integers(enemies + 1),
                 allowed=integers(usable.copy()),
@@ -91,7 +106,7 @@ class LocalFunctions:
     def _classes(self, label: int) -> list[int]:
         if label >= 0:
             return [label]
-        return [int(code) for code in np.unique(self.table.decisions[self.labels == label])]
+        return list(self.model.full.classes_of(int((self.labels == label).argmax())))
 
 
 def local_functions(table: Any, options: RuleOptions) -> LocalFunctions:
@@ -99,12 +114,28 @@ def local_functions(table: Any, options: RuleOptions) -> LocalFunctions:
     rest: dict[str, Any] = dict(options)
     within, relation = rest.pop("within", None), rest.pop("relation", "equality")
     budget, table = start_clock(**rest), as_table(table)
-    if not table.decision:
-        raise InputError("rules and value reducts need a decision, and the table has none")
+    model = rule_model(table, relation)
     if within is not None:
         positions = table.positions(within)
-        if confused := confusion(model_of(table, relation), positions):
+        if confused := confusion(replace(model, criterion=PositiveRegion()), positions):
             x, y = map(table.row_name, confused.rows)
             raise InputError(f"the attributes of --within do not tell row {x} from row {y}")
-        table = table.only(positions)
-    return LocalFunctions(model_of(table, relation, GeneralizedDecision()), budget)
+        model = rule_model(table.only(positions), relation)
+    return LocalFunctions(model, budget)
+
+
+def rule_model(table: Any, relation: Relation | str = "equality") -> SpreadModel:
+    """The model of rules: each row keeps the decisions of the rows that it is like."""
+    table, relation = as_table(table), as_relation(relation)
+    if not table.decision:
+        raise InputError("rules and value reducts need a decision, and the table has none")
+    if not relation.per_attribute:
+        raise InputError(f"rules test one attribute at a time, and {relation.name} does not")
+    kind = BlockModel if isinstance(relation, Equality) else NeighborModel
+    return kind(table, relation, GeneralizedDecision())
+
+
+def signs_of(model: Model) -> dict[str, str]:
+    """How conditions are written, for the attributes where that is not `=`."""
+    signs = {each.name: model.relation.sign(model.table, each) for each in model.table.columns}
+    return {name: sign for name, sign in signs.items() if sign != "="}

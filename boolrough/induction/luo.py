@@ -13,11 +13,12 @@ import numpy as np
 import pandas as pd
 
 from boolrough.discernibility import check_frame_size
-from boolrough.errors import InputError, unknown
+from boolrough.errors import InputError
 from boolrough.induction.local import LocalFunctions
 from boolrough.induction.packed import PackedRules, RowRule
 from boolrough.induction.primes import packed, shortest_rules
 from boolrough.induction.rowsets import Rows
+from boolrough.models.spreads import BlockModel
 from boolrough.table import RowName, Table, as_table
 from boolrough_solvers import bits
 from boolrough_solvers.absorption import absorb, containing_none
@@ -66,12 +67,9 @@ def indiscernibility_matrix(table: Any, decision: Any) -> IndiscernibilityMatrix
     {'a': 0}
     """
     table = as_table(table)
-    if not table.decision:
-        raise InputError("the table has no decision")
-    code = table.decision.code_of(decision, table.policy)
-    if code is None:
-        raise unknown("class", str(decision), map(str, table.decision.values))
-    return IndiscernibilityMatrix(table, np.flatnonzero(table.decisions == code))
+    return IndiscernibilityMatrix(
+        table, np.flatnonzero(table.decisions == table.class_code(decision))
+    )
 
 
 def true_entries(functions: LocalFunctions) -> Generator[RowRule]:
@@ -80,6 +78,8 @@ def true_entries(functions: LocalFunctions) -> Generator[RowRule]:
     An entry that matches a row outside the positive region is false, so only certain rows count.
     """
     model, table, words = functions.model, functions.table, functions.words
+    if not isinstance(model, BlockModel):
+        raise InputError("an indiscernibility matrix compares rows by equality only")
     everything = bits.pack([bits.everything(functions.variables)], words)
     for code in range(table.classes):
         friends, enemies = (

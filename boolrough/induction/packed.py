@@ -106,4 +106,5 @@ class PackedRules(Sequence[Rule]):
                 supports[at],
                 sum(functions.class_sizes[code] for code in classes),
                 table.rows,
+                functions.signs,
             )

@@ -34,7 +34,7 @@ class PrimeRules:
     def batches(self) -> Generator[PackedRules]:
         """The rules, until they end or the budget does."""
         functions, budget = self.functions, self.functions.budget
-        rows = functions.model.full.blocks.first
+        rows = functions.distinct
         batches = budget.stream(functions.solve(rows, self._wish))
         with budget, suppress(StoppedError), closing(batches):
             for found in batches:

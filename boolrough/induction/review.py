@@ -1,17 +1,18 @@
 """Check someone else's rules against a table, from the definitions and with no solver."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boolrough.criteria import GeneralizedDecision
-from boolrough.errors import InputError, unknown
+from boolrough.errors import InputError
 from boolrough.induction.claims import ClaimedRule, claimed_rules
+from boolrough.induction.local import rule_model, signs_of
 from boolrough.induction.rule import Rule
 from boolrough.induction.voting import Conditions
-from boolrough.model import Model, RelationOption, model_of
+from boolrough.model import Model, RelationOption
 from boolrough.table import RowName, find
 
 
@@ -45,7 +46,7 @@ def verify_rules(table: Any, rules: Any, **options: Unpack[RelationOption]) -> R
     """Say which rules are false, not minimal or redundant, and which rows they leave uncovered.
 
     A rule covers a row when it is true, matches the row, and allows only the decisions that the
-    rows equal to it have.
+    rows like it have.
 
     Parameters
     ----------
@@ -61,18 +62,21 @@ def verify_rules(table: Any, rules: Any, **options: Unpack[RelationOption]) -> R
     >>> review.uncovered
     (1, 2)
     """
-    model = model_of(table, preserve=GeneralizedDecision(), **options)
-    full, conditions = model.full, Conditions(model.table)
-    choices = np.bincount(full.blocks.of[full.cells.first])[
-        full.blocks.of
-    ]  # decisions like a row's
+    model = rule_model(table, **options)
+    conditions, signs = Conditions(model.table, model.relation), signs_of(model)
+    labels = model.labels[model.full.unit]
+    firsts = np.unique(labels, return_index=True)[1].tolist()
+    label_of = {frozenset(model.full.classes_of(row)): labels[row] for row in firsts}
     verdicts, covers = [], []
     for claim in claimed_rules(rules):
         try:
-            verdict, matching = _judge(model, conditions, claim)
+            codes = list(dict.fromkeys(map(model.table.class_code, claim.decisions)))
+            verdict, matching = _judge(conditions, claim, codes, signs)
         except InputError as error:
             raise InputError(f"{claim.label}: {error}") from None
-        covered = matching & (choices == len(verdict.rule.decisions)) & (verdict.verdict != "false")
+        covered = (
+            matching & (labels == label_of.get(frozenset(codes))) & (verdict.verdict != "false")
+        )
         verdicts.append(verdict)
         covers.append(np.flatnonzero(covered))
     times = np.bincount(np.concatenate([np.empty(0, np.intp), *covers]), minlength=model.table.rows)
@@ -87,20 +91,15 @@ def verify_rules(table: Any, rules: Any, **options: Unpack[RelationOption]) -> R
 
 
 def _judge(
-    model: Model, conditions: Conditions, claim: ClaimedRule
+    conditions: Conditions, claim: ClaimedRule, codes: list[int], signs: Mapping[str, str]
 ) -> tuple[RuleVerdict, NDArray[np.bool_]]:
-    table, column = model.table, model.table.decision
+    table, column = conditions.table, conditions.table.decision
     assert column is not None
     find(claim.target or column.name, [column.name], "decision")
-    codes = []
-    for decision in claim.decisions:
-        if (code := column.code_of(decision, table.policy)) is None:
-            raise unknown("class", str(decision), map(str, column.values))
-        codes += [code] * (code not in codes)
-    tests = {
-        table.attributes[conditions.locate(name, value)[0]]: value
-        for name, value in claim.conditions
-    }
+    tests = {table.names(table.positions([name]))[0]: value for name, value in claim.conditions}
+    for name, sign in claim.signs.items():
+        if sign != (own := signs.get(table.names(table.positions([name]))[0], "=")):
+            raise InputError(f"it tests {name!r} with {sign}, and the relation tests it with {own}")
     if len(tests) < len(claim.conditions):
         raise InputError("it tests one attribute twice")
 
@@ -110,7 +109,7 @@ def _judge(
     counts = np.bincount(table.decisions[matching], minlength=table.classes)[codes].tolist()
     decisions = tuple(column.values[code] for code in codes)
     sizes = int(matching.sum()), int(allowed.sum()), table.rows
-    rule = Rule(tests, column.name, decisions, tuple(counts), *sizes)
+    rule = Rule(tests, column.name, decisions, tuple(counts), *sizes, signs)
     if (wrong := matching & ~allowed).any():
         return RuleVerdict(
             claim.label, rule, "false", table.row_name(int(wrong.argmax())), ()

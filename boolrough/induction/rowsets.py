@@ -1,13 +1,14 @@
 """Conditions as the sets of rows that they match."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boolrough.model import Model
+from boolrough.relations.base import Alike
+from boolrough.table import Table
 from boolrough_solvers import bits
 from boolrough_solvers.bits import BitSets
 
@@ -19,13 +20,13 @@ CACHE_BYTES = 1 << 26
 class RowSets:
     """For each condition `attribute = value`, which of some rows it matches, as a bit set."""
 
-    def __init__(self, model: Model, rows: Rows | None = None) -> None:
-        self._table, self._relation = model.table, model.relation
+    def __init__(self, table: Table, tests: Sequence[Alike], rows: Rows | None = None) -> None:
+        self._table, self._tests = table, tests
         self._rows = slice(None) if rows is None else rows
-        self.count = model.table.rows if rows is None else len(rows)
+        self.count = table.rows if rows is None else len(rows)
         self.words = bits.words_for(self.count)
-        self.everyone = self.pack(np.ones(model.table.rows, np.bool_))
-        spans = [len(column.values) for column in model.table.columns]
+        self.everyone = self.pack(np.ones(table.rows, np.bool_))
+        spans = [len(column.values) for column in table.columns]
         self._firsts = np.cumsum([0, *spans[:-1]])
         self._matching = self.cached(self._compute)
         self._all = None
@@ -71,5 +72,5 @@ class RowSets:
         parts = bits.slices(len(wanted), 1 + CACHE_BYTES // self.count // 8)
         cells = column.codes[self._rows]
         return np.concatenate(
-            [bits.from_flags(self._relation.alike(wanted[part], cells)) for part in parts]
+            [bits.from_flags(self._tests[position](wanted[part, None], cells)) for part in parts]
         )

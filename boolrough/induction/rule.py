@@ -4,14 +4,14 @@ import functools
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from boolrough.text import printable, quoted
 
 KEYWORDS = r"if|and|or|then"
 NEEDS_QUOTES = re.compile(
-    rf'["&|(){{}}\[\],∧→]|[=<>]|(?:^| )(?:{KEYWORDS})(?: |$)|^#|^$', re.IGNORECASE
+    rf'["&|(){{}}\[\],∧→]|[=<>~≤≥≠]|(?:^| )(?:{KEYWORDS})(?: |$)|^#|^$', re.IGNORECASE
 )
 
 
@@ -44,9 +44,13 @@ class Rule:
     matched: int  # all the matching rows
     class_rows: int  # all the rows of those classes
     table_rows: int
+    signs: Mapping[str, str] = field(default_factory=dict)  # where a condition is not `=`
 
     def __str__(self) -> str:
-        tests = (f"{word(name)} = {word(value)}" for name, value in self.conditions.items())
+        tests = (
+            f"{word(name)} {self.signs.get(name, '=')} {word(value)}"
+            for name, value in self.conditions.items()
+        )
         outcomes = " OR ".join(map(word, self.decisions))
         return f"IF {' AND '.join(tests) or 'TRUE'} THEN {word(self.target)} = {outcomes}"
 

@@ -11,8 +11,10 @@ import pandas as pd
 from boolrough.errors import InputError
 from boolrough.files import csv_lines, json_lines, load_document, write_whole
 from boolrough.induction.rule import Measures, Rule
-from boolrough.induction.voting import Prediction, vote
+from boolrough.induction.voting import Conditions, Prediction, vote
 from boolrough.model import Model
+from boolrough.relations import as_relation, check_storable
+from boolrough.relations.base import Relation
 from boolrough.table import RowName, Table, numbered_names
 
 FORMAT, VERSION = "boolrough-rules", 1
@@ -24,7 +26,8 @@ SHAPE = {
     "classes": [{"decision": VALUE, "rows": int}],
     "table": {"rows": int, "attributes": int, "decision": str, "classes": int, "missing": int},
     "reading": {"missing": [str], "case": str | None},
-    "relation": str,
+    "relation": {"name": str, "parameters": dict},
+    "signs": {str: str},
     "select": str,
     "complete": bool,
     "stopped": str | None,
@@ -51,7 +54,8 @@ class RuleSet(Sequence[Rule]):
     classes: Sequence[tuple[Any, int]]  # each decision, with its rows in the table
     table: Mapping[str, Any]  # the table's summary
     reading: Mapping[str, Any]  # how new cells are to be read
-    relation: str
+    relation: Relation
+    signs: Mapping[str, str]  # where a condition is not `=`
     select: str
     complete: bool
     stopped: str | None = None
@@ -101,7 +105,7 @@ class RuleSet(Sequence[Rule]):
                 "the new rows have no names and no column for the decision, so their columns "
                 "would shift; give them the table's columns"
             )
-        return vote(self, self.classes, table, no_match)
+        return vote(self, self.classes, Conditions(table.lenient(), self.relation), no_match)
 
     def predict(self, rows: Any, no_match: str = "nearest") -> list[Any]:
         """The decision for each new row, as `predictions` finds it."""
@@ -122,10 +126,12 @@ class RuleSet(Sequence[Rule]):
 
     def fields(self) -> dict[str, Any]:
         """The rule set in JSON, with the rules as an iterator."""
+        check_storable(self.relation)
         return {
             "format": FORMAT,
             "version": VERSION,
             **{key: getattr(self, key) for key in SHAPE},
+            "relation": {"name": self.relation.name, "parameters": self.relation.parameters},
             "rules": map(rule_fields, self),
             "classes": [{"decision": _plain(value), "rows": rows} for value, rows in self.classes],
             "count": len(self),
@@ -156,8 +162,10 @@ def load_rules(path: str | os.PathLike[str]) -> RuleSet:
         if not fits or not 0 <= matched - sum(counts) <= table["rows"] - sum(rows):
             raise InputError(f"{damaged}rule {number} does not fit its classes")
         outcome = table["decision"], tuple(decisions), tuple(counts)
-        rules.append(Rule(entry["conditions"], *outcome, matched, sum(rows), table["rows"]))
-    fields["rules"] = tuple(rules)
+        rules.append(
+            Rule(entry["conditions"], *outcome, matched, sum(rows), table["rows"], fields["signs"])
+        )
+    fields["rules"], fields["relation"] = tuple(rules), as_relation(fields["relation"])
     if fields["uncovered"] is not None:
         fields["uncovered"] = tuple(fields["uncovered"])
     return RuleSet(**fields)

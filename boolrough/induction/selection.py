@@ -127,7 +127,7 @@ def rules(
         if select == "cover":
             return _cover(functions, minimize or "rules", engine or "auto", effort)
         if select == "shortest":
-            rows = functions.model.full.blocks.first
+            rows = functions.distinct
             return _collect(functions, select, lambda: shortest_rules(functions, rows))
         published = _collect(functions, select, lambda: luo.true_entries(functions))
         entries = published.rules
@@ -171,7 +171,8 @@ def _rule_set(
         classes=list(zip(table.decision.values, functions.class_sizes, strict=True)),
         table=table.summary,
         reading={key: table.reading[key] for key in ("missing", "case")},
-        relation=functions.model.relation.name,
+        relation=functions.model.relation,
+        signs=functions.signs,
         select=select,
         complete=complete,
         stopped=None if complete else functions.budget.reason or "limit",

@@ -1,14 +1,17 @@
 """Decisions for new rows, by a vote of the rules."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from boolrough.coding import Column, code_column
 from boolrough.errors import unknown
 from boolrough.induction.rule import Rule
+from boolrough.relations.base import Relation
+from boolrough.relations.nominal import Equality
 from boolrough.table import RowName, Table
 
 NO_MATCH = ("nearest", "majority", "none")
@@ -29,34 +32,44 @@ class Prediction:
 class Conditions:
     """Tests of a table's rows against conditions that come from elsewhere."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._codes: dict[tuple[str, type, Any], tuple[int, int | None]] = {}
-
-    def locate(self, name: str, value: Any) -> tuple[int, int | None]:
-        """A condition's attribute and code. A value that does not occur has no code."""
-        key = name, type(value), value
-        if key not in self._codes:
-            [position] = self._table.positions([name])
-            code = self._table.columns[position].code_of(value, self._table.policy)
-            self._codes[key] = position, code
-        return self._codes[key]
+    def __init__(self, table: Table, relation: Relation) -> None:
+        self.table, self._relation = table, relation
+        self._meeting: dict[tuple[str, type, Any], tuple[Column, NDArray[np.bool_]]] = {}
 
     def holds(self, name: str, value: Any) -> NDArray[np.bool_]:
         """Which rows meet a condition."""
-        position, code = self.locate(name, value)
-        return np.asarray(self._table.columns[position].codes == (-1 if code is None else code))
+        key = name, type(value), value
+        if key not in self._meeting:
+            column = self.table.columns[self.table.positions([name])[0]]
+            self._meeting[key] = column, self._codes_meeting(column, value)
+        column, meets = self._meeting[key]
+        return meets.take(column.codes)
 
     def met(self, conditions: Iterable[tuple[str, Any]]) -> NDArray[np.int16]:
         """How many of some conditions each row meets."""
-        count = np.zeros(self._table.rows, np.int16)
+        count = np.zeros(self.table.rows, np.int16)
         for name, value in conditions:
             count += self.holds(name, value)
         return count
 
+    def _codes_meeting(self, column: Column, value: Any) -> NDArray[np.bool_]:
+        table, codes = self.table, np.arange(len(column.values))
+        if isinstance(self._relation, Equality):
+            return np.asarray(codes == column.code_of(value, table.policy))
+        # The relation compares the values of one column, so the condition's value joins them.
+        joint = code_column(
+            column.name,
+            np.array([*column.values, value], object),
+            replace(table.policy, decimal_marks="."),
+        )
+        return self._relation.alike(table, joint)(joint.codes[-1:], joint.codes[:-1])
+
 
 def vote(
-    rules: Iterable[Rule], class_sizes: Sequence[tuple[Any, int]], table: Table, no_match: str
+    rules: Iterable[Rule],
+    class_sizes: Sequence[tuple[Any, int]],
+    conditions: Conditions,
+    no_match: str,
 ) -> list[Prediction]:
     """Each rule that fires gives each class as many votes as it matched rows of that class.
 
@@ -68,7 +81,7 @@ def vote(
         raise unknown("policy", str(no_match), NO_MATCH)
     classes = [value for value, _ in sorted(class_sizes, key=lambda pair: -pair[1])]
     place = {(type(value), value): at for at, value in enumerate(classes)}
-    conditions = Conditions(table)
+    table = conditions.table
     votes = np.zeros((table.rows, len(classes)), np.int64)
     # The share of conditions met by the rules that vote on each row so far.
     best = np.full(table.rows, 1e-9 if no_match == "nearest" else 1.0, np.float32)

@@ -45,6 +45,7 @@ class Problem:
     costs: tuple[int, ...]
     required: int = 0
     forbidden: int = 0
+    wants_core: bool = True  # a solver may skip the core if not
 
     @property
     def allowed(self) -> int:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import replace
+from typing import Protocol
 
 from boolrough_solvers import bits, engines
 from boolrough_solvers.absorption import absorb
@@ -19,6 +20,24 @@ from boolrough_solvers.pool import Pool
 from boolrough_solvers.problem import Ceiling, ClauseSource, Problem, Solution
 
 SORTED_BATCH = 4096  # a batch up to this long is put in reading order
+
+
+class Solver(Protocol):
+    """The four searches. This module is one, and `SubsetSearch` another, for want of clauses."""
+
+    def minimum(
+        self, problem: Problem, engine: str, budget: Budget, known: int | None = None
+    ) -> Solution: ...
+
+    def core(self, source: ClauseSource, budget: Budget) -> Generator[int]: ...
+
+    def listing(
+        self, problem: Problem, ceiling: Ceiling, engine: str, budget: Budget
+    ) -> Generator[BitSets]: ...
+
+    def count(
+        self, problem: Problem, ceiling: Ceiling, engine: str, budget: Budget
+    ) -> tuple[Counter[int], bool]: ...
 
 
 def minimum(problem: Problem, engine: str, budget: Budget, known: int | None = None) -> Solution:

@@ -34,8 +34,9 @@ class Owners(NamedTuple):
     variables: int
     items: Integers  # each owner is itself an item
     passes: Integers  # a row for each owner, with a set for each variable
+    twins: int  # how many rows further on are the items that have the very same value
     enemies: Integers
-    friends: Integers  # the owners that would find the same sets, if those pass them
+    friends: Integers  # the owners that would find the same sets, if they have the same values
     allowed: Integers  # for each owner, the variables that it may use
 
 
@@ -45,7 +46,7 @@ class Wish(NamedTuple):
     most_picks: int
     least_support: int
     shortest: bool  # only each owner's shortest
-    once: bool  # only those that pass no earlier friend
+    once: bool  # only those that no earlier friend finds
 
 
 class Output(NamedTuple):
@@ -178,6 +179,7 @@ def keep(
 ) -> tuple[int, int]:
     """Hand back the wanted ones of an owner's sets. Returns the new total and the steps taken."""
     owner, size, steps = output.state[OWNER], owners.item_words, 0
+    twins = owners.twins * size
     item, friends = owners.items[owner], owners.friends[owner] * size
     for at in range(count):
         members = 0
@@ -191,17 +193,22 @@ def keep(
         if wish.once:  # look backwards, since like items tend to be near each other
             before = ~(-1 << (item & 63))
             earlier = (
-                passing(owners.sets, output.picked, members, w) & owners.sets[friends + w] & before
+                passing(owners.sets, output.picked, members, w, twins)
+                & owners.sets[friends + w]
+                & before
             )
             while w and not earlier:
                 w -= 1
-                earlier = passing(owners.sets, output.picked, members, w) & owners.sets[friends + w]
+                earlier = (
+                    passing(owners.sets, output.picked, members, w, twins)
+                    & owners.sets[friends + w]
+                )
         steps += ((item >> 6) - w + 4) * members
         if earlier:
             continue
         support = 0
         for w in range(size):
-            support += count_bits(passing(owners.sets, output.picked, members, w))
+            support += count_bits(passing(owners.sets, output.picked, members, w, 0))
         steps += size * members
         if support >= wish.least_support:
             for w in range(words):
@@ -211,9 +218,9 @@ def keep(
     return found, steps
 
 
-def passing(sets: Integers, picked: Integers, members: int, w: int) -> int:
-    """Word `w` of the items that pass all the picked variables."""
+def passing(sets: Integers, picked: Integers, members: int, w: int, offset: int) -> int:
+    """Word `w` of the items that lie in all the picked sets, or in those `offset` further on."""
     word = sets[w]
     for member in range(members):
-        word &= sets[index(picked[member] + w)]
+        word &= sets[index(picked[member] + offset + w)]
     return word
