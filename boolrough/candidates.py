@@ -11,7 +11,8 @@ import numpy as np
 
 from boolrough.errors import InputError
 from boolrough.files import read_text
-from boolrough.table import Table, as_list
+from boolrough.names import as_list
+from boolrough.table import Table
 
 
 def labelled(candidates: Any) -> dict[str, Any]:

@@ -72,6 +72,8 @@ class Column:
         [text] = _clean([_text(value)])
         if text in policy.missing:
             return self.gap
+        if self.numeric and not NUMBER.fullmatch(text):
+            return None
         if self.numeric or policy.case == "fold":
             return self._by_folded.get(_folded(text))
         code = self._by_key.get(text)

@@ -6,6 +6,7 @@ It is dense at first, and soon only its non-zero words are kept. Rows are taken 
 and the tables have a fixed allowance, so memory is never quadratic.
 """
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class Links(NamedTuple):
     words: NDArray[np.intp]
     bits: NDArray[np.uint64]
 
-    def where(self, kept: Flags | Codes | slice) -> "Links":
+    def where(self, kept: Flags | slice) -> "Links":
         """Some of the links."""
         return Links(self.rows[kept], self.words[kept], self.bits[kept])
 
@@ -59,6 +60,7 @@ class Neighborhoods:
         smallest = np.argsort(needs, kind="stable")
         self._tabled = set(smallest[needs[smallest].cumsum() <= TABLE_BYTES].tolist())
         self._tables: dict[int, tuple[float, BitSets]] = {}
+        self._complete_rows = functools.lru_cache(8)(self._rows_without_gaps)
 
     def links(
         self,
@@ -87,18 +89,25 @@ class Neighborhoods:
         for position in tabled:
             passing = self._passing(position, rows, links)
             links = links._replace(bits=passing).where(passing != 0)
-        if every <= self._tabled and not self._joint:
+        untabled = sorted(every - self._tabled)
+        gappy = frozenset(every.intersection(self._joint.gaps if self._joint else ()))
+        if not untabled and not gappy:
             return links
-        link, place = bits.occurrences(links.bits[:, None])
-        links = Links(links.rows[link], links.words[link], np.uint64(1) << place.astype(np.uint64))
-        xs, ys = rows[links.rows], self._row_at[64 * links.words + place]
+        # What is left to test goes pair by pair, except between rows that have no gaps.
+        sure = np.zeros_like(links.bits)
+        if not untabled:
+            is_complete, complete = self._complete_rows(gappy)
+            sure = links.bits & complete.take(links.words) * is_complete[rows][links.rows]
+        link, place = bits.occurrences((links.bits ^ sure)[:, None])
+        xs, ys = rows[links.rows[link]], self._row_at[64 * links.words[link] + place]
         kept = np.arange(len(xs))
-        for position in sorted(every - self._tabled):
+        for position in untabled:
             kept = kept[self.comparisons[position].of_rows(xs[kept], ys[kept])]
         for chosen in attributes, also:
             if self._joint and chosen is not None:
-                kept = kept[self._joint(chosen, xs[kept], ys[kept])]
-        return links.where(kept)
+                kept = kept[self._joint.passes(chosen, xs[kept], ys[kept])]
+        np.add.at(sure, link[kept], np.uint64(1) << place[kept].astype(np.uint64))
+        return links._replace(bits=sure).where(sure != 0)
 
     def without(self, links: Links, rows: Codes, attributes: Sequence[int]) -> Links:
         """The links less the rows that stay alike under more attributes, where tables show that."""
@@ -132,6 +141,11 @@ class Neighborhoods:
             done += len(chunk)
         shares = Shares(*map(np.concatenate, zip(*parts, strict=True)))
         return RowCensus(shares, self._decisions[rows])
+
+    def _rows_without_gaps(self, attributes: frozenset[int]) -> tuple[Flags, BitSets]:
+        assert self._joint is not None
+        flags = ~np.logical_or.reduce([self._joint.gaps[position] for position in attributes])
+        return flags, bits.from_flags(flags[None, self._row_at])
 
     def _passing(self, position: int, rows: Codes, links: Links) -> NDArray[np.uint64]:
         starts = self.comparisons[position].xs[rows].astype(np.intp) * self.words

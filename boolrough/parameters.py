@@ -28,6 +28,18 @@ class Parameterised:
         values = {field.name: _plain(getattr(self, field.name)) for field in fields}
         return {name: value for name, value in values.items() if value not in (None, [], {})}
 
+    def __str__(self) -> str:
+        """The name, with the parameters that are not the defaults."""
+        values = (
+            (field, getattr(self, field.name)) for field in dataclasses.fields(self) if field.init
+        )
+        stated = [
+            field.name.replace("_", "-") + ("" if value is True else f" {_words(value)}")
+            for field, value in values
+            if value not in (field.default, {})
+        ]
+        return f"{self.name} ({'; '.join(stated)})" if stated else self.name
+
     def _set(self, field: str, value: Any) -> None:
         object.__setattr__(self, field, value)
 
@@ -77,3 +89,15 @@ def _plain(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return list(map(_plain, value))
     return value if isinstance(value, str | int | None) else str(value)
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return " ".join(f"{key}={_words(each)}" for key, each in value.items())
+    if isinstance(value, tuple | list):
+        return ",".join(
+            f"[{_words(each)}]" if isinstance(each, tuple) else _words(each) for each in value
+        )
+    if isinstance(value, Fraction) and Fraction(decimal := f"{float(value):g}") == value:
+        return decimal
+    return str(getattr(value, "__name__", value))

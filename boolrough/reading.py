@@ -15,7 +15,8 @@ import pandas as pd
 from boolrough.coding import NUMBER
 from boolrough.errors import InputError
 from boolrough.files import read_text
-from boolrough.table import Default, Table, numbered_names
+from boolrough.frames import numbered_names
+from boolrough.table import Default, Table
 from boolrough.text import counted
 
 DELIMITERS = "\t;,| "  # in order of preference; a space stands for any run of blanks

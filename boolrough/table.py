@@ -13,6 +13,8 @@ import pandas as pd
 
 from boolrough.coding import MISSING, Codes, Column, Policy, code_column
 from boolrough.errors import InputError, some, unknown
+from boolrough.frames import columns_of
+from boolrough.names import as_list, find
 from boolrough_solvers.bits import flag_width
 
 Names: TypeAlias = str | Iterable[str]
@@ -258,57 +260,6 @@ class Table:
 def as_table(table: Any) -> Table:
     """A table as it is, and anything else as `Table` reads it."""
     return table if isinstance(table, Table) else Table(table)
-
-
-def as_list(names: Any) -> list[Any]:
-    """One name, or several, as a list."""
-    return list(names) if pd.api.types.is_list_like(names) else [names]
-
-
-def find(name: object, known: Iterable[str], kind: str = "column") -> str:
-    """The known name that the user means. Letter case may differ if that leaves one choice."""
-    wanted = str(name).strip()
-    if wanted in known:
-        return wanted
-    alike = [other for other in known if other.casefold() == wanted.casefold()]
-    if len(alike) > 1:
-        raise InputError(f"{wanted!r} could mean any of {some(alike)}")
-    if not alike:
-        raise unknown(kind, wanted, known)
-    return alike[0]
-
-
-def columns_of(data: Any) -> dict[str, Any]:
-    """The columns of anything that `Table` takes, by name."""
-    if isinstance(data, str) or hasattr(data, "__fspath__"):
-        raise InputError("a table is needed here, not a path; use read_table for a file")
-    try:
-        frame = data if isinstance(data, pd.DataFrame) else _frame_of(data)
-    except (ValueError, TypeError) as error:
-        raise InputError(f"cannot make a table of this {type(data).__name__}: {error}") from error
-    names = [str(name).strip() for name in frame.columns]
-    if not names:
-        raise InputError("the table has no columns")
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(f"more than one column is called {some(repeated)}")
-    return {name: column.array for name, (_, column) in zip(names, frame.items(), strict=True)}
-
-
-def numbered_names(count: int) -> list[str]:
-    """The names of columns that have none."""
-    return [f"a{number}" for number in range(1, count + 1)]
-
-
-def _frame_of(data: Any) -> pd.DataFrame:
-    if isinstance(data, dict):
-        # As objects, so that pandas does not round large integers to fit a gap in.
-        return pd.DataFrame(data, dtype=object)
-    if isinstance(data, list) and data and isinstance(data[0], dict):
-        return pd.DataFrame(data, dtype=object)
-    array = data if isinstance(data, np.ndarray) else np.array(data, dtype=object)
-    if array.ndim != 2:
-        raise ValueError("it must have rows of equal length")
-    return pd.DataFrame(array, columns=numbered_names(array.shape[1]))
 
 
 def _decision_cells(

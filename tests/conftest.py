@@ -10,6 +10,7 @@ import pytest
 import boolrough as br
 from boolrough import cli
 from boolrough_solvers import pool
+from boolrough_solvers.budget import Budget, StoppedError
 from boolrough_solvers.search import tasks
 
 ROOT = Path(__file__).parent.parent
@@ -96,3 +97,19 @@ def laziness(request, monkeypatch):
     if request.param != "swept":
         monkeypatch.setattr(pool, "LESSON", 1)
         monkeypatch.setattr(pool, "FREE_SWEEP", -np.inf if request.param == "lazy" else -10_000)
+
+
+@pytest.fixture
+def stop_after(monkeypatch):
+    """Set after how many looks at the clock the time runs out."""
+    left = [np.inf]
+
+    def check(budget, grace=0.0):
+        left[0] -= 1
+        if left[0] < 0:
+            budget.reason = "time-limit"
+            raise StoppedError
+
+    monkeypatch.setattr(Budget, "check", check)
+    monkeypatch.setattr(Budget, "run", lambda _, work: work())
+    return lambda checks: left.__setitem__(0, checks)

@@ -63,3 +63,13 @@ def test_the_comparison_keeps_names_as_text(tmp_path, patients):
     assert r"| a\_b\&50% | 10 |" in subprocess.check_output(command, text=True)
     latex = subprocess.check_output([*command, "--latex"], text=True)
     assert r"a\symbol{95}b\symbol{38}50\symbol{37} & 10 &" in latex
+
+
+def test_the_missing_rate_experiment(tmp_path):
+    command = [sys.executable, ROOT / "examples" / "missing_rates.py", tmp_path / "plot.png"]
+    _, *lines = subprocess.check_output(command, text=True).splitlines()
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    assert len(lines) == 6
+    for line in lines:  # a higher threshold can only raise the accuracy
+        curve = [float(cell.replace("undefined", "inf")) for cell in line.split()[1:]]
+        assert curve == sorted(curve)

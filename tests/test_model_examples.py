@@ -73,7 +73,7 @@ def test_graded_multigranulation(save, grade, pessimistic, expected):
 
 
 def test_valued_tolerance_compares_exactly(save):
-    """Rows 2 and 3, of different classes, are alike to the degree 6/25, and rows 3 and 5 to 9/25."""
+    """Rows 2 and 3, of different classes, are alike to the degree 6/25."""
     table = br.read_table(save(GAPPY))
     for threshold, lower in ("0.24", "16"), ("0.24000000000000000001", "126"):
         found = br.approximate(table, relation=br.ValuedTolerance(threshold, "data-driven"))

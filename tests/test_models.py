@@ -89,9 +89,9 @@ def agrees(seed, table, holds, **model):
         assert not found.repair or found.repair.attributes in sufficient
         assert not found.witness or (len(found.witness.rows) == 2) == (kind == "H")
     if seed % 3 == 0:
-        for each in br.audit(table, **model).candidates:
-            assert (each.verdict == "insufficient") == (each.attributes not in sufficient)
-            assert each.attributes in sufficient or each.name in ("quickreduct", "entropy")
+        for tried in br.audit(table, **model).candidates:
+            assert (tried.verdict == "insufficient") == (tried.attributes not in sufficient)
+            assert tried.attributes in sufficient or tried.name in ("quickreduct", "entropy")
     if kind == "H":
         clauses = br.discernibility_function(table, **model)
         assert clauses.prime_implicants() == reducts

@@ -1,5 +1,9 @@
 """The exact answers for the public tables, where they are quick. A benchmark checks the rest."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import boolrough as br
 from answers import FIGURES, known_figures
 
@@ -23,3 +27,20 @@ def test_greedy_entropy_misses_the_minimum(public):
     for name, size, gap in ("letter", 12, 1), ("satimage", 8, 2):
         found = br.audit(public(name)).to_frame().loc["entropy"]
         assert (found["size"], found["gap"]) == (size, gap)
+
+
+def test_li_and_others_on_vehicle(data):
+    script = Path(__file__).parent.parent / "examples" / "interval_vehicle.py"
+    printed = subprocess.check_output(
+        [sys.executable, script, data / "tables" / "vehicle.csv"], text=True
+    )
+    for finding in [
+        "18 reducts of {4,5,14} {0,6,8,10,11} {0,1,4,5,6,7,8,11,13,15}",
+        "5 reducts of {5} {0,6,8,10,11}",
+        "39 reducts of {0,5,6,8,10,11,14} {1,4,5,9,13,14,15} {4,5,9,13,14,15,16} {0,1,2,4,",
+        " DRADM: [2, 3, 3, 4, 4], as in the paper",
+        "MDRADM: [2, 3, 3, 4, 3], as in the paper",
+        "beta-DRIVS: [1.2, 1.4, 1.4, 1.6, 2.2], NOT",
+        "does not keep",
+    ]:
+        assert finding in printed

@@ -11,7 +11,6 @@ import pytest
 import boolrough as br
 from boolrough.induction import cover, rowsets, selection, values
 from boolrough_solvers import covering
-from boolrough_solvers.budget import Budget, StoppedError
 from brute import ENGINES, RuleDefinition, as_pair, minimal, random_table
 
 EXAMPLE = pd.DataFrame(map(list, ["0001", "0100", "0111", "1001", "1110"]), columns=list("abcd"))
@@ -145,23 +144,15 @@ def test_a_cover_within_limits_has_true_bounds(monkeypatch, module, limit):
 
 
 @pytest.mark.parametrize("select", selection.SELECTIONS)
-def test_a_stop_at_any_moment_tells_the_truth(monkeypatch, select):
-    def check(budget, grace=0.0):
-        nonlocal checks_left
-        checks_left -= 1
-        if checks_left < 0:
-            budget.reason = "time-limit"
-            raise StoppedError
-
-    monkeypatch.setattr(Budget, "check", check)
-    monkeypatch.setattr(Budget, "run", lambda _, work: work())
+def test_a_stop_at_any_moment_tells_the_truth(stop_after, select):
     outcomes = set()
     for seed in range(6):
         frame = random_table(seed, 16)
-        table, definition, checks_left = br.Table(frame), RuleDefinition(frame), math.inf
+        table, definition = br.Table(frame), RuleDefinition(frame)
+        stop_after(math.inf)
         whole = br.rules(table, select)
         for moment in range(30):
-            checks_left = moment
+            stop_after(moment)
             found = br.rules(table, select)
             outcomes.add(found.complete)
             rules = list(map(as_pair, found))

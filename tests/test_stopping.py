@@ -13,7 +13,6 @@ import pytest
 
 import boolrough as br
 from boolrough_solvers import bounds
-from boolrough_solvers.budget import Budget, StoppedError
 from brute import Definition, cost_of, random_costs, random_table
 
 ENGINES = ["auto", "maxsat", "sat", "search"]
@@ -34,16 +33,7 @@ def test_time_limit(hard_table, engine):
 
 
 @pytest.mark.parametrize("engine", [*ENGINES, "sympy"])
-def test_a_stop_at_any_moment_tells_the_truth(monkeypatch, engine):
-    def check(budget, grace=0.0):
-        nonlocal checks_left
-        checks_left -= 1
-        if checks_left < 0:
-            budget.reason = "time-limit"
-            raise StoppedError
-
-    monkeypatch.setattr(Budget, "check", check)
-    monkeypatch.setattr(Budget, "run", lambda _, work: work())
+def test_a_stop_at_any_moment_tells_the_truth(monkeypatch, stop_after, engine):
     monkeypatch.setattr(bounds, "SAMPLE", 1)
     statuses = set()
     for seed in range(8):
@@ -53,7 +43,7 @@ def test_a_stop_at_any_moment_tells_the_truth(monkeypatch, engine):
         least = float(min(cost_of(reduct, costs) for reduct in reducts))
         options = {"engine": engine, "costs": costs, "preserve": "indiscernibility"}
         for moment in range(40):
-            checks_left = moment
+            stop_after(moment)
             best = br.minimum_reduct(table, **options)
             statuses.add(best.status)
             assert best.lower_bound <= least <= best.cost
@@ -62,7 +52,7 @@ def test_a_stop_at_any_moment_tells_the_truth(monkeypatch, engine):
             assert best.status == "feasible" or (best.cost == least and best.minimal)
             assert best.stopped or best.status == "optimal"
             assert best.core is None or set(best.core) == set.intersection(*map(set, reducts))
-            checks_left = moment
+            stop_after(moment)
             counted = br.count_reducts(table, **options)
             assert (
                 counted.count == len(reducts) if counted.complete else counted.count <= len(reducts)

@@ -34,7 +34,7 @@ def _text(found: TableApproximation) -> Iterator[str]:
         ]
     )
     if any(each.degrees for each in found.classes):
-        yield "The sets are fuzzy: these are the rows with a degree above 0. --json has the degrees."
+        yield "The sets are fuzzy: these rows have a degree above 0. --json has the degrees."
     for each in found.classes:
         yield f"{shown(each.decision)}:"
         sets = {"lower": each.lower, "boundary": each.boundary}

@@ -144,7 +144,7 @@ def _verification(found: Verification) -> Iterator[str]:
         yield f"The best {inside} inside it{'' if proved else ' so far'} has {size}:"
         yield from name_block(repair.attributes)
     elif found.verdict is Verdict.SUFFICIENT:
-        yield f"Verdict: sufficient, with {claimed}. Whether a subset suffices too is not known."
+        yield f"Verdict: sufficient, with {claimed}. Whether a subset suffices is not known."
     else:
         yield f"Verdict: {found.verdict}. With {claimed} it suffices, and none can be removed."
         if found.needs:

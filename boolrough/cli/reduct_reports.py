@@ -118,7 +118,7 @@ def core_report(core: Core) -> Report:
             yield (
                 "Each is the only attribute that tells these two rows apart:"
                 if is_pairwise
-                else "Why:"
+                else "Without each, this changes:"
             )
             yield from needs_grid(core.model, core.witnesses)
 

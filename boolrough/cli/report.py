@@ -1,7 +1,5 @@
 """An answer in words and in JSON, and the parts that all answers share."""
 
-import dataclasses
-import json
 import shutil
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,7 +10,6 @@ from typing import Any
 from boolrough.cli.exits import ANSWERED
 from boolrough.criteria.crisp import GeneralizedDecision, PositiveRegion
 from boolrough.model import Model
-from boolrough.parameters import Parameterised
 from boolrough.relations import Fuzzy, Multigranulation
 from boolrough.relations.nominal import Equality
 from boolrough.text import counted, listed, printable, shown
@@ -147,17 +144,6 @@ def pair_fields(pair: Witness | None) -> dict[str, Any] | None:
     return vars(pair) if pair else None
 
 
-def with_parameters(choice: Parameterised) -> str:
-    """A relation or criterion in words, with the parameters that are not the defaults."""
-    defaults = {each.name: each.default for each in dataclasses.fields(choice)}
-    stated = (
-        f"{name.replace('_', '-')} {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
-        for name, value in choice.parameters.items()
-        if value != defaults[name]
-    )
-    return f"{choice.name} with {text}" if (text := " and ".join(stated)) else choice.name
-
-
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
@@ -175,7 +161,7 @@ def _preface(model: Model) -> Iterator[str]:
 def _footer(model: Model, engine: str | None) -> Iterator[str]:
     yield ""
     yield from paragraph(table_line(model.table.summary))
-    relation, criterion = map(with_parameters, (model.relation, model.criterion))
+    relation, criterion = str(model.relation), model.criterion
     if model.table.missing and isinstance(model.relation, Equality):
         relation += " (a gap is a value of its own)"
     keeps = "apart the rows that differ in it" if model.separating else model.criterion.keeps

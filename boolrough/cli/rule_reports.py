@@ -16,7 +16,6 @@ from boolrough.cli.report import (
     paragraph,
     table_line,
     widths,
-    with_parameters,
 )
 from boolrough.files import csv_lines
 from boolrough.induction.review import RuleReview, RuleVerdict
@@ -99,7 +98,7 @@ def prediction_report(rules: RuleSet, predictions: Sequence[Prediction], no_matc
             yield f"{STOPS[rules.stopped or 'limit']} the search for rules, so some are missing."
         yield from paragraph(table_line(rules.table))
         size = counted(len(rules), "rule")
-        yield printable(f"Model: {with_parameters(rules.relation)}, {size} ({rules.select}).")
+        yield printable(f"Model: {rules.relation}, {size} ({rules.select}).")
 
     def details(each: Prediction) -> dict[str, Any]:
         votes = [{"decision": value, "votes": count} for value, count in each.votes.items()]

@@ -12,8 +12,8 @@ from boolrough.blocks import Shares, Spread
 from boolrough.coding import Codes
 from boolrough.criteria.base import Criterion, Family, Flags, Seen, label_by
 from boolrough.errors import InputError, unknown
+from boolrough.names import as_list
 from boolrough.parameters import Number, exact
-from boolrough.table import as_list
 
 
 def excess(counts: Codes, sizes: Codes, threshold: Fraction) -> NDArray[Any]:

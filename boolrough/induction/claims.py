@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from boolrough.errors import InputError
 from boolrough.files import read_text
 from boolrough.induction.rule import Rule
-from boolrough.table import as_list
+from boolrough.names import as_list
 
 QUOTED = r'"(?:[^"]|"")*+"'
 ARROW, AND, OR = r"\s+then\s+|=>|-+>|→", r"\s+and\s+|&+|∧", r"\s+or\s+|\|"

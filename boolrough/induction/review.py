@@ -13,7 +13,8 @@ from boolrough.induction.local import rule_model, signs_of
 from boolrough.induction.rule import Rule
 from boolrough.induction.voting import Conditions
 from boolrough.model import Model, RelationOption
-from boolrough.table import RowName, find
+from boolrough.names import find
+from boolrough.table import RowName
 
 
 @dataclass(frozen=True)

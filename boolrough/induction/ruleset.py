@@ -10,12 +10,13 @@ import pandas as pd
 
 from boolrough.errors import InputError
 from boolrough.files import csv_lines, json_lines, load_document, write_whole
+from boolrough.frames import numbered_names
 from boolrough.induction.rule import Measures, Rule
 from boolrough.induction.voting import Conditions, Prediction, vote
 from boolrough.model import Model
 from boolrough.relations import as_relation, check_storable
 from boolrough.relations.base import Relation
-from boolrough.table import RowName, Table, numbered_names
+from boolrough.table import RowName, Table
 
 FORMAT, VERSION = "boolrough-rules", 1
 VALUE = str | int | float | bool | None

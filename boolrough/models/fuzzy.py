@@ -22,7 +22,16 @@ from boolrough.neighborhoods import Neighborhoods
 from boolrough.relations import Fuzzy
 from boolrough.relations.base import Alike, Comparison, within
 
-RADII = 32, 16, 11, 8, 6, 4, 3, 2, 1  # the nearest row is sought within 1/32 of the range, then ...
+RADII = (
+    512,
+    128,
+    32,
+    14,
+    7,
+    4,
+    2,
+    1,
+)  # the nearest row is sought within 1/512 of the range, then ...
 
 
 class FuzzyModel(NeighborModel):
@@ -101,19 +110,43 @@ class FuzzyModel(NeighborModel):
     def _nearest(self, attributes: Sequence[int], wanted: Alike) -> NDArray[Any]:
         """Each row's distance to the nearest wanted row, or 1, by searching in growing boxes."""
         one, points = self._scaled
+        rough = [(known, np.asarray(places / one, float)) for known, places in points]
         nearest = np.full(self.table.rows, one, points[0][1].dtype)
         rows: Codes = self.all_rows
-        for share in RADII:
+        finest = min(np.diff(np.unique(places)).min(initial=1) for _, places in rough)
+        for share in (share for share in RADII if share * finest < 2):  # the others add no row
             reach = np.full(self.table.rows, -(-one // share), nearest.dtype)
             near = Neighborhoods(self._closer_than(reach), self.table.decisions)
             for chunk in near.chunks(rows):
                 xs, ys = near.pairs(near.links(attributes, chunk, wanted), chunk)
-                distances = np.zeros(len(xs), nearest.dtype)
-                for position in attributes:
-                    (known, places), codes = points[position], self.table.columns[position].codes
-                    x, y = codes[xs], codes[ys]
-                    apart = np.abs(places[x] - places[y]) * (known[x] & known[y])
-                    np.maximum(distances, apart, out=distances)
-                np.minimum.at(nearest, xs, distances)
+                # Floats single out the nearest few pairs, and whole numbers then decide.
+                distances, least = (
+                    self._distances(rough, attributes, xs, ys),
+                    np.ones(self.table.rows),
+                )
+                np.minimum.at(least, xs, distances)
+                close = distances <= least[xs] + 1e-9
+                np.minimum.at(
+                    nearest, xs[close], self._distances(points, attributes, xs[close], ys[close])
+                )
             rows = rows[nearest[rows] == one]
+            if not len(rows):
+                break
         return nearest
+
+    def _distances(
+        self,
+        points: list[tuple[Flags, NDArray[Any]]],
+        attributes: Sequence[int],
+        xs: Codes,
+        ys: Codes,
+    ) -> NDArray[Any]:
+        distances = np.zeros(len(xs), points[0][1].dtype)
+        for position in attributes:
+            (known, places), codes = points[position], self.table.columns[position].codes
+            x, y = codes.take(xs), codes.take(ys)
+            apart = np.flatnonzero((x != y) & known.take(x) & known.take(y))
+            distances[apart] = np.maximum(
+                distances[apart], np.abs(places[x[apart]] - places[y[apart]])
+            )
+        return distances

@@ -46,7 +46,7 @@ class DominanceModel(NeighborModel):
             if order.direction(self.table, decision) != "nominal":
                 return order.ranks(self.table, decision)
         raise InputError(
-            f"dominance needs ordered classes; give them, worst first, as --order {decision.name}=..."
+            f"dominance needs ordered classes; list them worst first in --order {decision.name}=..."
         )
 
     @cached_property

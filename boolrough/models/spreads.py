@@ -175,11 +175,13 @@ class NeighborModel(SpreadModel):
         # One more comparison, which passes the rows whose label differs.
         labels, count = np.unique(self.labels, return_inverse=True)[1], len(self.comparisons)
         joint = self.relation.joint(self.table)
-        near = Neighborhoods(
-            [*self.comparisons, Comparison(labels, labels, np.not_equal)],
-            self.table.decisions,
-            joint and (lambda chosen, xs, ys: joint([at for at in chosen if at < count], xs, ys)),
-        )
+        if joint:
+            passes = joint.passes
+            joint = joint._replace(
+                passes=lambda used, xs, ys: passes([at for at in used if at < count], xs, ys)
+            )
+        differ = Comparison(labels, labels, np.not_equal)
+        near = Neighborhoods([*self.comparisons, differ], self.table.decisions, joint)
         return [Side(near, lambda xs, ys: np.ones(len(ys), np.bool_), (count,))]
 
     @cached_property

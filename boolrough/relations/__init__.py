@@ -6,13 +6,14 @@ from typing import Any
 
 from boolrough.coding import Column
 from boolrough.errors import InputError, UnsupportedError
+from boolrough.names import as_list
 from boolrough.parameters import build
 from boolrough.relations.base import Alike, Relation, WithGaps
 from boolrough.relations.dominance import Dominance
 from boolrough.relations.joint import LimitedTolerance, ValuedTolerance
 from boolrough.relations.nominal import Characteristic, Equality, Similarity, Tolerance
 from boolrough.relations.numeric import Interval, Neighborhood
-from boolrough.table import Names, Table, as_list
+from boolrough.table import Names, Table
 
 
 @dataclass(frozen=True)

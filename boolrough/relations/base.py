@@ -1,10 +1,10 @@
 """What a relation is, and the readings of a column that several relations share."""
 
+import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,7 +17,13 @@ from boolrough.table import Table
 
 Flags: TypeAlias = NDArray[np.bool_]
 Alike: TypeAlias = Callable[[Codes, Codes], Flags]  # of the keys of some x and y, broadcast
-Joint: TypeAlias = Callable[[Sequence[int], Codes, Codes], Flags]  # of attributes and two rows
+
+
+class Joint(NamedTuple):
+    """A test of some attributes together, for pairs of rows. Rows without gaps always pass."""
+
+    passes: Callable[[Sequence[int], Codes, Codes], Flags]
+    gaps: Mapping[int, Flags]  # the rows that have one, for the attributes that have any
 
 
 class Comparison(NamedTuple):
@@ -76,46 +82,34 @@ class WithGaps(Relation):
 
     def gaps(self, table: Table, column: Column) -> tuple[Flags, Flags]:
         """For each code, whether it is lost, and whether it is a do-not-care value."""
-        keys = [
-            None if text in table.policy.missing else text for text in (self.lost, self.dont_care)
-        ]
-        texts = np.array([None if key is None else str(key) for key in column.keys], object)
-        dont_care = np.equal(texts, np.array(keys[1], object))
-        return (
-            np.equal(texts, np.array(keys[0], object)) | np.equal(texts, np.array(None))
-        ) & ~dont_care, dont_care
+        lost, dont_care = (
+            np.arange(len(column.keys)) == column.code_of(text, table.policy)
+            for text in (self.lost, self.dont_care)
+        )
+        return (lost | (np.arange(len(lost)) == column.gap)) & ~dont_care, dont_care
 
     def known(self, table: Table, column: Column) -> Flags:
         """For each code, whether it is a value."""
         return np.asarray(~np.logical_or(*self.gaps(table, column)))
 
-    def numbers(self, table: Table, column: Column) -> NDArray[Any] | None:
-        """Each code's number as a `Fraction`, with 0 for a gap; `None` if a value is no number."""
-        texts = [
-            str(key) if known else "0"
-            for key, known in zip(column.keys, self.known(table, column), strict=True)
-        ]
-        if not column.numeric and not all(map(NUMBER.fullmatch, texts)):
-            return None
-        return np.array([Fraction(Decimal(text)) for text in texts], object)
+    def words(self, table: Table, column: Column) -> list[str]:
+        """The column's values that are not numbers."""
+        keys = [] if column.numeric else itertools.compress(column.keys, self.known(table, column))
+        return [str(key) for key in keys if not NUMBER.fullmatch(str(key))]
 
     def whole_numbers(self, table: Table, column: Column) -> tuple[NDArray[Any], int]:
-        """Each code's number as a Python integer, and the factor that took."""
-        numbers = self.numbers(table, column)
-        if numbers is None:
-            keys = np.array(column.keys, object)[self.known(table, column)]
-            raise not_fit(
-                self, column, next(key for key in keys if not NUMBER.fullmatch(key)), "numbers"
-            )
-        return as_whole(numbers)
+        """Each code's number as a Python integer, with 0 for a gap, and the factor that took."""
+        if words := self.words(table, column):
+            raise not_fit(self, column, words[0], "numbers")
+        cells = zip(column.keys, self.known(table, column).tolist(), strict=True)
+        return as_whole([Decimal(key if known and key else 0) for key, known in cells])
 
 
-def as_whole(numbers: NDArray[Any]) -> tuple[NDArray[Any], int]:
-    """Fractions as Python integers, and the factor that took."""
-    scale = math.lcm(*(number.denominator for number in numbers))
-    return np.array(
-        [each.numerator * (scale // each.denominator) for each in numbers], object
-    ), scale
+def as_whole(numbers: Sequence[Decimal]) -> tuple[NDArray[Any], int]:
+    """Decimals as Python integers, and the factor that took."""
+    ratios = [number.as_integer_ratio() for number in numbers]
+    scale = math.lcm(*{below for _, below in ratios})
+    return np.array([above * (scale // below) for above, below in ratios], object), scale
 
 
 def not_fit(relation: Relation, column: Column, value: object, wanted: str) -> InputError:

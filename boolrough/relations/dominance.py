@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from boolrough.coding import NUMBER, Codes, Column
+from boolrough.coding import Codes, Column
 from boolrough.errors import InputError
+from boolrough.names import as_list
 from boolrough.relations.base import Alike, WithGaps
-from boolrough.table import Names, Table, as_list
+from boolrough.table import Names, Table
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,9 @@ class Dominance(WithGaps):
             if is_cost or levels:
                 raise InputError(f"column {column.name!r} cannot be both nominal and ordered")
             return "nominal"
-        if levels or self.numbers(table, column) is not None:
+        if levels or not (words := self.words(table, column)):
             return "cost" if is_cost else "gain"
-        texts = np.array(column.keys, object)[self.known(table, column)].tolist()
-        words = [text for text in texts if not NUMBER.fullmatch(text)]
-        if len(words) < len(texts) / 2:  # probably a gap under another name, so do not guess
+        if len(words) < self.known(table, column).sum() / 2:  # probably a gap by another name
             raise InputError(
                 f"column {column.name!r} has numbers and {words[0]!r}; name a gap with --missing, "
                 "or pass the column to --nominal or --order"
@@ -66,7 +65,6 @@ class Dominance(WithGaps):
 
     def ranks(self, table: Table, column: Column) -> Codes:
         """For an ordered column, each code's rank: higher is better."""
-        values = self.numbers(table, column)
         if levels := self._levels(table, column):
             place = {column.code_of(level, table.policy): at for at, level in enumerate(levels)}
             for code in np.flatnonzero(self.known(table, column)).tolist():
@@ -75,7 +73,8 @@ class Dominance(WithGaps):
                         f"the --order of {column.name!r} lacks {column.values[code]!r}"
                     )
             values = np.array([place.get(code, 0) for code in range(len(column.values))])
-        assert values is not None
+        else:
+            values = self.whole_numbers(table, column)[0]
         is_cost = self.direction(table, column) == "cost"
         return np.unique(-values if is_cost else values, return_inverse=True)[1]
 

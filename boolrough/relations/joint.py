@@ -33,7 +33,7 @@ class LimitedTolerance(Tolerance):
                 either |= in_x | in_y
             return np.asarray(both | ~either)
 
-        return test
+        return Joint(test, _gappy_rows(self, table))
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class ValuedTolerance(Tolerance):
                 result[close] = np.array([each >= self.threshold for each in products])[kinds.of]
             return np.asarray(result | (xs == ys))
 
-        return test
+        return Joint(test, _gappy_rows(self, table))
 
     def _chances(self, column: Column, known: Flags) -> list[Fraction]:
         """For each code, the chance that a gap matches it; and last, 1."""
@@ -99,3 +99,8 @@ class ValuedTolerance(Tolerance):
             shares = [Fraction(count, total) for count in counts]
             both = Fraction(sum(count * count for count in counts), total**2)
         return [*np.where(known, np.array(shares, object), np.array(both)), Fraction(1)]
+
+
+def _gappy_rows(relation: Tolerance, table: Table) -> dict[int, Flags]:
+    gaps = (~relation.known(table, column)[column.codes] for column in table.columns)
+    return {position: rows for position, rows in enumerate(gaps) if rows.any()}

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -69,7 +68,7 @@ class Interval(WithGaps):
             str(key) if is_known else "0" for key, is_known in zip(column.keys, known, strict=True)
         )
         ends = [end for text in texts for end in self._ends(column, text)]
-        whole = as_whole(np.array(ends, object))[0]
+        whole = as_whole(ends)[0]
         rough = (whole / max(np.abs(whole).max(), 1)).astype(float)
         theta = self.theta
 
@@ -86,10 +85,10 @@ class Interval(WithGaps):
 
         return test if theta else lambda x, y: np.ones(np.broadcast(x, y).shape, np.bool_)
 
-    def _ends(self, column: Column, text: str) -> tuple[Fraction, Fraction]:
+    def _ends(self, column: Column, text: str) -> tuple[Decimal, Decimal]:
         if not (match := INTERVAL.fullmatch(text)) or "..." in text:
             raise not_fit(self, column, text, "intervals such as [1.5, 3] or 1.5..3")
-        low, high = Fraction(Decimal(match[1])), Fraction(Decimal(match[2] or match[1]))
+        low, high = Decimal(match[1]), Decimal(match[2] or match[1])
         if low > high:
             raise InputError(f"column {column.name!r} has the reversed interval {text!r}")
         return low, high

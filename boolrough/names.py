@@ -1,0 +1,26 @@
+"""The names that users give, matched to those that exist."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from boolrough.errors import InputError, some, unknown
+
+
+def as_list(names: Any) -> list[Any]:
+    """One name, or several, as a list."""
+    return list(names) if pd.api.types.is_list_like(names) else [names]
+
+
+def find(name: object, known: Iterable[str], kind: str = "column") -> str:
+    """The known name that the user means. Letter case may differ if that leaves one choice."""
+    wanted = str(name).strip()
+    if wanted in known:
+        return wanted
+    alike = [other for other in known if other.casefold() == wanted.casefold()]
+    if len(alike) > 1:
+        raise InputError(f"{wanted!r} could mean any of {some(alike)}")
+    if not alike:
+        raise unknown(kind, wanted, known)
+    return alike[0]
