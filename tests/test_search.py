@@ -1,5 +1,6 @@
 """The fast paths of the `search` engine, on functions large enough to reach them."""
 
+import itertools
 import random
 from collections import Counter
 
@@ -8,9 +9,12 @@ import pytest
 
 import boolrough as br
 from boolrough import compiler
-from boolrough_solvers import absorption, bits
+from boolrough.question import pose
+from boolrough_solvers import absorption, bits, walk
+from boolrough_solvers.bounds import Bounds
 from boolrough_solvers.budget import Budget
 from boolrough_solvers.encoding import CostLimit
+from boolrough_solvers.pool import Pool
 from boolrough_solvers.search import tasks
 from brute import CRITERIA, Definition, cost_of, random_costs, random_table, table_with_clauses
 
@@ -18,7 +22,7 @@ from brute import CRITERIA, Definition, cost_of, random_costs, random_table, tab
 def random_function(seed, width):
     """A table made from random clauses over 12 scattered attributes, and its reducts."""
     chance = random.Random(seed)
-    places = sorted(chance.sample(range(max(0, width - 70), width - 1), 11)) + [width - 1]  # noqa: RUF005
+    places = [*sorted(chance.sample(range(max(0, width - 70), width - 1), 11)), width - 1]
     shortest = chance.randint(1, 6)
     clauses = [
         chance.sample(range(12), chance.randint(shortest, shortest + 3))
@@ -136,6 +140,20 @@ def test_cost_limit_admits_exactly_the_cheap_sets():
                 bound = chance.randint(0, most)
                 admitted = solver.solve(bits.literals(chosen) + limit.at_most(bound))
                 assert admitted == (bits.weight(chosen, costs) <= bound)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_local_search_reaches_the_optimum_through_sufficient_sets(weighted):
+    for seed in range(10):
+        table, reducts = random_function(seed, 12)
+        costs = [1 + weighted * at % 5 for at in range(12)]
+        masks = [bits.mask_of(table.positions(reduct)) for reduct in reducts]
+        least = min(bits.weight(mask, costs) for mask in masks)
+        everything = bits.everything(12)
+        bounds = Bounds(Pool(pose(table).source, everything), costs, everything, Budget())
+        for _ in itertools.islice(walk.improve(bounds), 400):
+            assert bounds.best in [everything, *masks]
+        assert (bounds.upper, bounds.lower) == (least, 0)
 
 
 def test_a_budget_passes_errors_on():

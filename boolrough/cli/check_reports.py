@@ -131,7 +131,8 @@ def _verification(found: Verification) -> Iterator[str]:
         yield f"Verdict: insufficient. With {claimed}, {flaw}:"
         yield from pair_grid(found.model, found.witness)
         if found.affected:
-            yield f"That affects {found.affected:,} of the {counted(found.model.table.rows, 'row')}."
+            rows = counted(found.model.table.rows, "row")
+            yield f"That affects {found.affected:,} of the {rows}."
         fewest = "cheapest" if best.weighted else "fewest"
         yield f"The {fewest} attributes to add{'' if proved else ', so far'}:"
         yield from name_block(found.to_add)

@@ -2,12 +2,12 @@
 
 import importlib
 from collections.abc import Generator, Sequence
-from contextlib import closing
+from contextlib import ExitStack
 from typing import Protocol, cast
 
 import numpy as np
 
-from boolrough_solvers import bits
+from boolrough_solvers import bits, walk
 from boolrough_solvers.bits import BitSets
 from boolrough_solvers.bounds import Bounds
 from boolrough_solvers.budget import Budget
@@ -15,8 +15,9 @@ from boolrough_solvers.pool import Pool
 from boolrough_solvers.problem import Ceiling, TooLargeError
 
 MODULES = {"maxsat": "maxsat", "sat": "sat", "search": "search", "sympy": "expansion"}
+WALK = "walk"
 HEAD_START = 300_000  # effort that `auto` gives its favourite alone
-FAVOUR = 6  # and after that, how many times the other's share
+FAVOUR = 6  # and after that, how many times the share of each other
 
 
 class Engine(Protocol):
@@ -48,26 +49,29 @@ def for_listing(name: str) -> str:
 def minimize(name: str, bounds: Bounds) -> Generator[tuple[str, int]]:
     """Run an engine until the bounds meet. Yields its name and effort after each step.
 
-    `auto` lets `maxsat` and `search` take turns. They share clauses and bounds.
+    `auto` lets `maxsat` and `search` take turns, and a local search with them. They share clauses
+    and bounds.
     """
     names = _favourite_first(bounds) if name == "auto" else [name]
-    with closing(_steps(names[0], bounds)) as first, closing(_steps(names[-1], bounds)) as second:
-        runs = dict(zip(names, [first, second], strict=False))
-        charged = dict(zip(names, [0, HEAD_START], strict=False))
+    runs = {engine: _steps(engine, bounds) for engine in names}
+    runs |= {WALK: walk.improve(bounds)} if name == "auto" else {}
+    charged = {engine: 0 if engine == names[0] else HEAD_START for engine in runs}
+    with ExitStack() as cleanup:
+        for run in runs.values():
+            cleanup.callback(run.close)
         yield names[0], 0
-        while True:
+        while not bounds.met:
             current = min(charged, key=charged.__getitem__)
             try:
                 effort = next(runs[current], 0)
             except TooLargeError:
                 del charged[current]
-                if not charged:
+                if charged.keys() <= {WALK}:
                     raise
                 continue
-            yield current, effort
-            if bounds.met:
-                return
             charged[current] += effort * (1 if current == names[0] else FAVOUR)
+            has_finished = bounds.met and current != WALK
+            yield current if has_finished else next(iter(charged)), effort
 
 
 def _steps(name: str, bounds: Bounds) -> Generator[int]:
