@@ -225,6 +225,7 @@ def test_what_the_commands_say(run, save, tmp_path):
         (GAPPY, "reduct --loss 1,2,3", "six numbers"),
         (GAPPY, "reduct --preserve lower-approximation --target Z", "no class 'Z'"),
         (GAPPY, "reduct --preserve upward-unions", "order of dominance"),
+        ("a;d\n1..2;0\n1,5;1\n", "reduct --relation interval --theta 1", "has '1,5'"),
         (GAPPY, "reduct --separating", "would need labels"),
         (GAPPY, "reduct --relation fuzzy --preserve distribution", "degrees"),
         (GAPPY, "reduct --granulation a --preserve distribution", "several neighborhoods"),

@@ -71,12 +71,13 @@ def verify_rules(table: Any, rules: Any, **options: Unpack[RelationOption]) -> R
     verdicts, covers = [], []
     for claim in claimed_rules(rules):
         try:
-            codes = list(dict.fromkeys(map(model.table.class_code, claim.decisions)))
-            verdict, matching = _judge(conditions, claim, codes, signs)
+            verdict, matching = _judge(conditions, claim, signs)
         except InputError as error:
             raise InputError(f"{claim.label}: {error}") from None
         covered = (
-            matching & (labels == label_of.get(frozenset(codes))) & (verdict.verdict != "false")
+            matching
+            & (labels == label_of.get(frozenset(map(model.table.class_code, claim.decisions))))
+            & (verdict.verdict != "false")
         )
         verdicts.append(verdict)
         covers.append(np.flatnonzero(covered))
@@ -92,11 +93,12 @@ def verify_rules(table: Any, rules: Any, **options: Unpack[RelationOption]) -> R
 
 
 def _judge(
-    conditions: Conditions, claim: ClaimedRule, codes: list[int], signs: Mapping[str, str]
+    conditions: Conditions, claim: ClaimedRule, signs: Mapping[str, str]
 ) -> tuple[RuleVerdict, NDArray[np.bool_]]:
     table, column = conditions.table, conditions.table.decision
     assert column is not None
     find(claim.target or column.name, [column.name], "decision")
+    codes = list(dict.fromkeys(map(table.class_code, claim.decisions)))
     tests = {table.names(table.positions([name]))[0]: value for name, value in claim.conditions}
     for name, sign in claim.signs.items():
         if sign != (own := signs.get(table.names(table.positions([name]))[0], "=")):

@@ -86,7 +86,8 @@ class Interval(WithGaps):
         return test if theta else lambda x, y: np.ones(np.broadcast(x, y).shape, np.bool_)
 
     def _ends(self, column: Column, text: str) -> tuple[Decimal, Decimal]:
-        if not (match := INTERVAL.fullmatch(text)) or "..." in text:
+        is_ambiguous = "..." in text or ("," in text and text[0] not in "[(")  # 1,5 may be a number
+        if not (match := INTERVAL.fullmatch(text)) or is_ambiguous:
             raise not_fit(self, column, text, "intervals such as [1.5, 3] or 1.5..3")
         low, high = Decimal(match[1]), Decimal(match[2] or match[1])
         if low > high:
