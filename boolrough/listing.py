@@ -53,12 +53,8 @@ class Reducts(Iterator[tuple[str, ...]]):
             if count is not None:
                 check_count(what, count)
         self.model, self.witness = question.model, infeasibility(question)
-        self._question, self._minimum, self._max_size, self._limit = (
-            question,
-            minimum,
-            max_size,
-            limit,
-        )
+        self._question, self._minimum = question, minimum
+        self._max_size, self._limit = max_size, limit
         self._by_size: Counter[int] = Counter()
         self._complete = self._over_limit = False
         self._whole = Pool(question.source, bits.everything(question.source.variables))

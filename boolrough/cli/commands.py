@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from boolrough.cli.session import Session
 
 
+QUICK_BETA_INTERVALS = 200_000  # rows times subsets, since no time limit covers them
 RULE_CHOICES = ("select", "minimize", "max_length", "min_support")
 
 
@@ -125,9 +125,9 @@ def verify(session: "Session") -> "Report":
             raise click.UsageError("--rules takes no attributes, criterion, costs or constraints")
         return review_report(br.verify_rules(table, session.given["rules"], **model))
     names, intervals = session.names(table, "names"), None
-    if isinstance(model.get("preserve"), br.BetaQuality):
-        with suppress(br.UnsupportedError):
-            intervals = br.beta_intervals(table, names, relation=model["relation"])
+    is_quick = len(names) <= 14 and table.rows << len(names) <= QUICK_BETA_INTERVALS
+    if is_quick and isinstance(model.get("preserve"), br.BetaQuality):
+        intervals = br.beta_intervals(table, names, relation=model["relation"])
     return verification_report(br.verify(table, names, **session.search()), intervals)
 
 
