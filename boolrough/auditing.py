@@ -11,7 +11,7 @@ import pandas as pd
 
 from boolrough.candidates import labelled, positions_of
 from boolrough.costs import Cost
-from boolrough.errors import InputError
+from boolrough.errors import InputError, about
 from boolrough.heuristics import HEURISTICS, names_for
 from boolrough.model import Model
 from boolrough.question import CostOptions, Question, pose
@@ -170,10 +170,8 @@ def _resolve(question: Question, name: str, candidate: Any, base: int | None) ->
         question.budget.check()
         frame, start = table.to_frame(), time.perf_counter()
         candidate, seconds = candidate(frame), time.perf_counter() - start
-    try:
+    with about(name):
         return _Entry(bits.mask_of(positions_of(table, candidate, base)), seconds)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _every_reduct(question: Question) -> Iterator[int]:

@@ -1,7 +1,6 @@
 """Claimed attribute sets as people bring them: files, lists, masks and fitted selectors."""
 
 import csv
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from boolrough.errors import InputError
-from boolrough.files import read_text
+from boolrough.files import labelled_lines, parse_json, read_text
 from boolrough.names import as_list
 from boolrough.table import Table
 
@@ -34,17 +33,17 @@ def read_candidates(path: str | os.PathLike[str]) -> dict[str, Any]:
     """The sets in a file: JSON, or a set on each line. A line is split once the table is known."""
     text, name = read_text(path)[0], os.fspath(path)
     try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
+        data = parse_json(text, path)
+    except InputError:
         if name.lower().endswith(".json"):
-            raise InputError(f"{name!r} is not a whole JSON file: {error}") from error
+            raise
         data = None
     if isinstance(data, dict) and "table" in data:  # one of boolrough's own answers
         data = data.get("reducts", [data.get("reduct")])
     if data and isinstance(data, list | dict):
         return labelled(data)
-    lines = enumerate(map(str.strip, re.split(r"\r\n|[\r\n]", "" if data == [] else text)), start=1)
-    found = {f"line {number}": line for number, line in lines if line.strip(",;\t ")[:1] not in "#"}
+    lines = labelled_lines("" if data == [] else text).items()
+    found = {label: line for label, line in lines if line.strip(",;\t ")[:1] not in "#"}
     if not found:
         raise InputError(f"{name!r} holds no attribute sets")
     return found

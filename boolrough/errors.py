@@ -1,7 +1,8 @@
 """The errors that boolrough raises on purpose."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class BoolroughError(Exception):
@@ -18,6 +19,15 @@ class UnsupportedError(BoolroughError):
 
 class IncompleteError(BoolroughError):
     """The time limit passed before an answer that has no useful part."""
+
+
+@contextmanager
+def about(label: str) -> Iterator[None]:
+    """Say which item, such as `line 3`, an `InputError` within is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{label}: {error}") from None
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:

@@ -54,6 +54,20 @@ def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> tupl
     return text.removeprefix("\ufeff"), encoding
 
 
+def parse_json(content: str | bytes, path: str | os.PathLike[str]) -> Any:
+    """The value in a JSON file's content."""
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{os.fspath(path)!r} is not a whole JSON file: {error}") from error
+
+
+def labelled_lines(text: str) -> dict[str, str]:
+    """A text's lines without the space around them, as `line 1`, `line 2`, ..."""
+    lines = enumerate(re.split(r"\r\n|[\r\n]", text), start=1)
+    return {f"line {number}": line.strip() for number, line in lines}
+
+
 def write_whole(
     path: str | os.PathLike[str], lines: Iterable[str], *, make_folder: bool = False
 ) -> None:
@@ -116,11 +130,7 @@ def load_document(
     path: str | os.PathLike[str], format: str, version: int, shape: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The fields of a JSON file that boolrough wrote, if they have the right types."""
-    name, raw = os.fspath(path), read_bytes(path)
-    try:
-        fields = json.loads(raw)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name!r} is not a whole JSON file: {error}") from error
+    name, fields = os.fspath(path), parse_json(read_bytes(path), path)
     if not isinstance(fields, dict) or fields.get("format") != format:
         raise InputError(f"{name!r} is not a {format} file")
     if fields.get("version") != version:

@@ -81,6 +81,12 @@ def build(
         raise InputError(f"the {kind} {name!r} has wrong parameters: {error}") from error
 
 
+def resolve(kind: str, known: Mapping[str, type[P]], given: Any) -> P:
+    """The choice that is given by its name, or by its `name` and `parameters`."""
+    spec = given if isinstance(given, Mapping) else {"name": given}
+    return build(kind, known, spec.get("name"), spec.get("parameters", {}))
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, Parameterised):
         return {"name": value.name, "parameters": value.parameters}

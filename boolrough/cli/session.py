@@ -101,8 +101,6 @@ class Session:
     def search(self) -> dict[str, Any]:
         """The options for a search that starts now. Searches share one time limit."""
         search = self.take(*SEARCHING) | self.model()
-        if search.get("over") == "attributes":
-            del search["over"]
         search.update(stop=self._stop, progress=self._while_waiting)
         if self._started is None:
             self._started = time.monotonic()

@@ -1,11 +1,10 @@
 """Criteria: what a reduct must preserve, and so which rows it must tell apart."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from boolrough.criteria import crisp, probabilistic
 from boolrough.criteria.base import Criterion
-from boolrough.parameters import build
+from boolrough.parameters import resolve
 
 CRITERIA: dict[str, type[Criterion]] = {
     criterion.name: criterion
@@ -34,5 +33,4 @@ def as_criterion(criterion: Any) -> Criterion:
     """A criterion as it is, by its name, or by its `name` and `parameters`."""
     if isinstance(criterion, Criterion):
         return criterion
-    spec = criterion if isinstance(criterion, Mapping) else {"name": criterion}
-    return build("criterion", CRITERIA, spec.get("name"), spec.get("parameters", {}))
+    return resolve("criterion", CRITERIA, criterion)

@@ -1,13 +1,12 @@
 """Rules as other people write them. Text is parsed, never evaluated."""
 
-import json
 import os
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from boolrough.errors import InputError
-from boolrough.files import read_text
+from boolrough.errors import InputError, about
+from boolrough.files import labelled_lines, parse_json, read_text
 from boolrough.induction.rule import Rule
 from boolrough.names import as_list
 
@@ -34,25 +33,20 @@ def claimed_rules(rules: Any) -> list[ClaimedRule]:
         labelled = {f"rule {number}": rule for number, rule in enumerate(as_list(rules), start=1)}
     claims = []
     for label, rule in labelled.items():
-        try:
+        with about(label):
             claims.append(ClaimedRule(label, *_parts(rule)))
-        except InputError as error:
-            raise InputError(f"{label}: {error}") from None
     return claims
 
 
 def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
     text, name = read_text(path)[0], os.fspath(path)
     if text.lstrip()[:1] in ("[", "{"):
-        try:
-            data = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{name!r} is not a whole JSON file: {error}") from error
+        data = parse_json(text, path)
         listed = as_list(data.get("rules", [data]) if isinstance(data, dict) else data)
         return {f"rule {number}": rule for number, rule in enumerate(listed, start=1)}
-    lines = enumerate(map(str.strip, re.split(r"\r\n|[\r\n]", text)), start=1)
+    lines = labelled_lines(text).items()
     # LERS puts a line of three counts above each rule.
-    found = {f"line {at}": line for at, line in lines if not re.fullmatch(r"[#!].*|[0-9, ]*", line)}
+    found = {label: line for label, line in lines if not re.fullmatch(r"[#!].*|[0-9, ]*", line)}
     if not found:
         raise InputError(f"{name!r} holds no rules")
     return found

@@ -52,7 +52,7 @@ class LocalFunctions:
         self.distinct: Rows = blocks.first  # equal rows have the same function
         self.variables = len(self.table.attributes)
         self.words = bits.words_for(self.variables)
-        self.labels = model.labels[model.full.unit]  # a certain row's label is its class
+        self.labels = model.full_view  # a certain row's label is its class
         self.class_sizes = np.bincount(self.table.decisions).tolist()
         self.friends = self.sets.cached(lambda label: self.sets.pack(self.labels == label))
         self.members = self.sets.cached(lambda code: self.sets.pack(self.table.decisions == code))

@@ -7,14 +7,14 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from boolrough.errors import InputError
+from boolrough.errors import InputError, about
 from boolrough.induction.claims import ClaimedRule, claimed_rules
 from boolrough.induction.local import rule_model, signs_of
 from boolrough.induction.rule import Rule
 from boolrough.induction.voting import Conditions
 from boolrough.model import Model, RelationOption
 from boolrough.names import find
-from boolrough.table import RowName
+from boolrough.table import RowName, Table
 
 
 @dataclass(frozen=True)
@@ -65,20 +65,16 @@ def verify_rules(table: Any, rules: Any, **options: Unpack[RelationOption]) -> R
     """
     model = rule_model(table, **options)
     conditions, signs = Conditions(model.table, model.relation), signs_of(model)
-    labels = model.labels[model.full.unit]
+    labels = model.full_view
     firsts = np.unique(labels, return_index=True)[1].tolist()
     label_of = {frozenset(model.full.classes_of(row)): labels[row] for row in firsts}
     verdicts, covers = [], []
     for claim in claimed_rules(rules):
-        try:
-            verdict, matching = _judge(conditions, claim, signs)
-        except InputError as error:
-            raise InputError(f"{claim.label}: {error}") from None
-        covered = (
-            matching
-            & (labels == label_of.get(frozenset(map(model.table.class_code, claim.decisions))))
-            & (verdict.verdict != "false")
-        )
+        with about(claim.label):
+            codes = _class_codes(model.table, claim)
+            verdict, matching = _judge(conditions, claim, codes, signs)
+        is_true = verdict.verdict != "false"
+        covered = matching & (labels == label_of.get(frozenset(codes))) & is_true
         verdicts.append(verdict)
         covers.append(np.flatnonzero(covered))
     times = np.bincount(np.concatenate([np.empty(0, np.intp), *covers]), minlength=model.table.rows)
@@ -92,13 +88,18 @@ def verify_rules(table: Any, rules: Any, **options: Unpack[RelationOption]) -> R
     )
 
 
+def _class_codes(table: Table, claim: ClaimedRule) -> list[int]:
+    """The classes that a rule concludes, if it is about the table's decision."""
+    assert table.decision is not None
+    find(claim.target or table.decision.name, [table.decision.name], "decision")
+    return list(dict.fromkeys(map(table.class_code, claim.decisions)))
+
+
 def _judge(
-    conditions: Conditions, claim: ClaimedRule, signs: Mapping[str, str]
+    conditions: Conditions, claim: ClaimedRule, codes: list[int], signs: Mapping[str, str]
 ) -> tuple[RuleVerdict, NDArray[np.bool_]]:
     table, column = conditions.table, conditions.table.decision
     assert column is not None
-    find(claim.target or column.name, [column.name], "decision")
-    codes = list(dict.fromkeys(map(table.class_code, claim.decisions)))
     tests = {table.names(table.positions([name]))[0]: value for name, value in claim.conditions}
     for name, sign in claim.signs.items():
         if sign != (own := signs.get(table.names(table.positions([name]))[0], "=")):

@@ -7,7 +7,7 @@ from typing import Any
 from boolrough.coding import Column
 from boolrough.errors import InputError, UnsupportedError
 from boolrough.names import as_list
-from boolrough.parameters import build
+from boolrough.parameters import resolve
 from boolrough.relations.base import Alike, Relation, WithGaps
 from boolrough.relations.dominance import Dominance
 from boolrough.relations.joint import LimitedTolerance, ValuedTolerance
@@ -129,8 +129,7 @@ def as_relation(relation: Any) -> Relation:
     """A relation as it is, by its name, or by its `name` and `parameters`."""
     if isinstance(relation, Relation):
         return relation
-    spec = relation if isinstance(relation, Mapping) else {"name": relation}
-    return build("relation", RELATIONS, spec.get("name"), spec.get("parameters", {}))
+    return resolve("relation", RELATIONS, relation)
 
 
 def check_storable(relation: Relation) -> None:
