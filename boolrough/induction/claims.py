@@ -43,6 +43,11 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
     if text.lstrip()[:1] in ("[", "{"):
         data = parse_json(text, path)
         listed = as_list(data.get("rules", [data]) if isinstance(data, dict) else data)
+        if isinstance(data, dict) and "signs" in data:  # a saved rule set states them once for all
+            listed = [
+                {**rule, "signs": data["signs"]} if isinstance(rule, dict) else rule
+                for rule in listed
+            ]
         return {f"rule {number}": rule for number, rule in enumerate(listed, start=1)}
     lines = labelled_lines(text).items()
     # LERS puts a line of three counts above each rule.
@@ -71,7 +76,13 @@ def _parts(rule: Any) -> Parts:
             and None not in decisions
             and not any(isinstance(v, list | dict) for v in values)
         ):
-            return list(pair[0].items()), None, decisions, {}
+            stated = rule.get("signs") if isinstance(rule, Mapping) else None
+            signs = (
+                {name: stated.get(name, "=") for name in pair[0]}
+                if isinstance(stated, Mapping)
+                else {}
+            )
+            return list(pair[0].items()), None, decisions, signs
     raise InputError("a rule needs conditions, from names to single values, and a decision")
 
 
