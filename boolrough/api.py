@@ -33,6 +33,8 @@ from boolrough.discernibility import (
     discernibility_function,
     discernibility_matrix,
 )
+from boolrough.discretization.cuts import Cuts, load_cuts
+from boolrough.discretization.search import discretize
 from boolrough.errors import BoolroughError, IncompleteError, InputError, UnsupportedError
 from boolrough.exporting import export
 from boolrough.induction.luo import IndiscernibilityMatrix, indiscernibility_matrix
@@ -44,7 +46,9 @@ from boolrough.induction.values import RowValues, Values, values
 from boolrough.induction.voting import Prediction
 from boolrough.listing import ReductCount, Reducts, count_reducts, reducts
 from boolrough.model import Model
+from boolrough.monotonicity import Dependence, Monotonicity, Trend, monotone
 from boolrough.question import Progress
+from boolrough.ranking import Ranked, Ranking, rank
 from boolrough.reading import read_table
 from boolrough.reduction import Core, MinimumReduct, Status, core, minimum_reduct
 from boolrough.relations import Fuzzy, Mixed, Multigranulation
@@ -71,7 +75,9 @@ __all__ = [
     "Core",
     "Criterion",
     "Custom",
+    "Cuts",
     "DecisionPairs",
+    "Dependence",
     "DiscernibilityFunction",
     "DiscernibilityMatrix",
     "Distribution",
@@ -92,11 +98,14 @@ __all__ = [
     "MinimumReduct",
     "Mixed",
     "Model",
+    "Monotonicity",
     "Multigranulation",
     "Neighborhood",
     "PositiveRegion",
     "Prediction",
     "Progress",
+    "Ranked",
+    "Ranking",
     "ReductCount",
     "Reducts",
     "Regions",
@@ -113,6 +122,7 @@ __all__ = [
     "TableApproximation",
     "ThreeWay",
     "Tolerance",
+    "Trend",
     "UnsupportedError",
     "UpperApproximation",
     "UpwardUnions",
@@ -131,15 +141,19 @@ __all__ = [
     "count_reducts",
     "discernibility_function",
     "discernibility_matrix",
+    "discretize",
     "export",
     "indiscernibility_matrix",
     "intervals_from_points",
     "is_reduct",
     "is_sufficient",
     "load_certificate",
+    "load_cuts",
     "load_rules",
     "minimum_reduct",
+    "monotone",
     "prime_rules",
+    "rank",
     "read_table",
     "reducts",
     "rules",

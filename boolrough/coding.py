@@ -104,6 +104,14 @@ def canonical_number(number: str | Decimal) -> str:
     return "0" if text == "-0" else text
 
 
+def number_ranks(numbers: Sequence[str | Decimal]) -> NDArray[np.intp]:
+    """The place of each number in their order. Floats decide it unless they merge two."""
+    distinct, ranks = np.unique(np.fromiter(map(float, numbers), float), return_inverse=True)
+    if len(distinct) == len(numbers):
+        return ranks
+    return np.unique(np.array(list(map(Decimal, numbers)), object), return_inverse=True)[1]
+
+
 def code_column(name: str, cells: Any, policy: Policy) -> Column:
     """Code a NumPy or pandas array. Codes count up in order of first appearance."""
     codes, distinct = _distinct_cells(cells)

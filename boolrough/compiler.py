@@ -88,7 +88,7 @@ class TableClauses:
         while True:
             size = size if 4 * size <= blocks else blocks
             wanted = max(size // 2, 16 * most, 1024)
-            xs, ys = self._neighbours(self._hashes(masks, size), wanted)
+            xs, ys = confused_neighbours(self._hashes(masks, size), self._labels, wanted)
             if size == blocks or len(xs) >= wanted // 16:
                 break
             size *= 8
@@ -97,7 +97,8 @@ class TableClauses:
         if len(xs) and not real.any():
             # Unequal blocks share a hash, and might stand between two equal ones. Group exactly.
             exact = Blocks.whole(blocks).refine(self._cells.T[bits.members(candidate)])
-            xs, ys = self._neighbours(exact.of.astype(np.uint64) << _index_bits(blocks), wanted)
+            keys = exact.of.astype(np.uint64) << index_bits(blocks)
+            xs, ys = confused_neighbours(keys, self._labels, wanted)
             return self._clauses(xs, ys), (xs, ys)
         return clauses[real], (xs[real], ys[real])
 
@@ -110,25 +111,26 @@ class TableClauses:
             hashes *= MIXER
         return hashes
 
-    def _neighbours(self, keys: NDArray[np.uint64], wanted: int) -> Pairs:
-        """Pairs with the same high bits in their keys and different labels, if there are any."""
-        shift = _index_bits(len(keys))
-        keys = np.sort(keys >> shift << shift | np.arange(len(keys), dtype=np.uint64))
-        groups, order = keys >> shift, (keys & ~(~np.uint64(0) << shift)).view(np.intp)
-        starts = np.flatnonzero(groups[1:] == groups[:-1])
-        reach = min(wanted // max(len(starts), 1), FARTHEST)
-        if reach > 1:
-            ends = np.minimum(starts[:, None] + np.arange(1, reach + 1), len(keys) - 1)
-            together = groups[ends] == groups[starts, None]
-            starts, ends = np.repeat(starts, together.sum(axis=1)), ends[together]
-        else:
-            ends = starts + 1
-        xs, ys = order[starts], order[ends]
-        differ = np.flatnonzero(self._labels[xs] != self._labels[ys])[:wanted]
-        return xs[differ], ys[differ]
-
     def _clauses(self, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> BitSets:
         return bits.from_flags(self._cells.take(xs, axis=0) != self._cells.take(ys, axis=0))
+
+
+def confused_neighbours(keys: NDArray[np.uint64], labels: Codes, wanted: int) -> Pairs:
+    """Pairs with the same high bits in their keys and different labels, if there are any."""
+    shift = index_bits(len(keys))
+    keys = np.sort(keys >> shift << shift | np.arange(len(keys), dtype=np.uint64))
+    groups, order = keys >> shift, (keys & ~(~np.uint64(0) << shift)).view(np.intp)
+    starts = np.flatnonzero(groups[1:] == groups[:-1])
+    reach = min(wanted // max(len(starts), 1), FARTHEST)
+    if reach > 1:
+        ends = np.minimum(starts[:, None] + np.arange(1, reach + 1), len(keys) - 1)
+        together = groups[ends] == groups[starts, None]
+        starts, ends = np.repeat(starts, together.sum(axis=1)), ends[together]
+    else:
+        ends = starts + 1
+    xs, ys = order[starts], order[ends]
+    differ = np.flatnonzero(labels[xs] != labels[ys])[:wanted]
+    return xs[differ], ys[differ]
 
 
 def _telling_pair(model: BlockModel, rows: Codes) -> tuple[int, int]:
@@ -145,7 +147,7 @@ def _telling_pair(model: BlockModel, rows: Codes) -> tuple[int, int]:
     return int(min(xs[x], ys[y])), int(max(xs[x], ys[y]))
 
 
-def _index_bits(count: int) -> np.uint64:
+def index_bits(count: int) -> np.uint64:
     """The low bits of a key that hold its block's index, so that a plain sort carries it along."""
     return np.uint64(count.bit_length())
 

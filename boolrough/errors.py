@@ -30,6 +30,17 @@ def about(label: str) -> Iterator[None]:
         raise InputError(f"{label}: {error}") from None
 
 
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Say which extra to install if an import within fails."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise UnsupportedError(
+            f'this needs {error.name}; in a clone of boolrough, run pip install ".[{extra}]"'
+        ) from None
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among the known ones, with the nearest of those."""
     choices = {choice.casefold(): choice for choice in known}

@@ -1,6 +1,7 @@
 """Reading and writing whole files: text, JSON, and the versioned documents that users keep."""
 
 import gzip
+import io
 import json
 import math
 import os
@@ -10,8 +11,9 @@ import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import charset_normalizer
 
@@ -71,17 +73,28 @@ def labelled_lines(text: str) -> dict[str, str]:
 def write_whole(
     path: str | os.PathLike[str], lines: Iterable[str], *, make_folder: bool = False
 ) -> None:
-    """Write lines in UTF-8. The file appears whole or not at all; an old one stays till then."""
+    """Write lines in UTF-8, as `whole_file` does."""
+    with whole_file(path, make_folder=make_folder) as file:
+        text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
+        try:
+            text.writelines(line + "\n" for line in lines)
+        finally:
+            text.detach()
+
+
+@contextmanager
+def whole_file(path: str | os.PathLike[str], *, make_folder: bool = False) -> Iterator[BinaryIO]:
+    """A file to write to. It appears whole or not at all, and an old one stays till then."""
     target = Path(os.path.realpath(path))
     is_device = Path(path).exists() and not Path(path).is_file()
     draft = Path(path) if is_device else target.with_name(f".boolrough-{secrets.token_hex(6)}")
     try:
         if make_folder:
             target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        with draft.open("wb") as file:
             if not is_device and target.exists():
                 shutil.copymode(target, draft)
-            file.writelines(line + "\n" for line in lines)
+            yield file
         if not is_device:
             draft.replace(target)
     except BrokenPipeError:
@@ -127,17 +140,27 @@ def csv_lines(rows: Iterable[Iterable[Any]]) -> Iterator[str]:
 
 
 def load_document(
-    path: str | os.PathLike[str], format: str, version: int, shape: Mapping[str, Any]
+    path: str | os.PathLike[str],
+    format: str,
+    version: int,
+    shape: Mapping[str, Any],
+    added: Mapping[int, Mapping[str, Any]] | None = None,
 ) -> dict[str, Any]:
-    """The fields of a JSON file that boolrough wrote, if they have the right types."""
+    """The fields of a JSON file that boolrough wrote, if they have the right types.
+
+    `added` has, for each version after the first, the fields that it added as they stand in a file
+    of an earlier one.
+    """
     name, fields = os.fspath(path), parse_json(read_bytes(path), path)
     if not isinstance(fields, dict) or fields.get("format") != format:
         raise InputError(f"{name!r} is not a {format} file")
-    if fields.get("version") != version:
+    if fields.get("version") not in range(1, version + 1):
         raise InputError(
-            f"{name!r} is of version {fields.get('version')!r}, and this boolrough reads "
+            f"{name!r} is of version {fields.get('version')!r}, and this boolrough reads up to "
             f"version {version}; a newer boolrough may read it"
         )
+    for later, defaults in (added or {}).items():
+        fields |= defaults if fields["version"] < later else {}
     checked: dict[str, Any] = _of_shape(fields, shape, f"{name!r} is damaged: its ")
     return checked
 

@@ -2,8 +2,9 @@
 
 import numbers
 import threading
+import time
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
@@ -212,6 +213,14 @@ def start_clock(
     return Budget(time_limit, jobs, stop, watch)
 
 
+def shared_clock(options: Mapping[str, Any]) -> Callable[[], dict[str, Any]]:
+    """A function that gives the options to one run after another, with the time that is left."""
+    started, limit = time.monotonic(), options.get("time_limit")
+    if not isinstance(limit, int | float) or not limit > 0:
+        return lambda: dict(options)
+    return lambda: {**options, "time_limit": max(0, limit - (time.monotonic() - started))}
+
+
 @contextmanager
 def refusals(engine: str) -> Iterator[None]:
     """Put an engine's refusal into the user's words."""
@@ -229,7 +238,8 @@ def check_engine(engine: str) -> None:
         raise unknown("engine", str(engine), ["auto", *MODULES])
 
 
-def check_count(what: str, count: object, least: int = 0) -> None:
-    """Refuse anything but a whole number from `least` up."""
-    if not isinstance(count, numbers.Integral) or int(count) < least:
-        raise InputError(f"{what} must be a whole number from {least} up, not {count!r}")
+def check_count(what: str, count: object, least: int = 0, most: int | None = None) -> None:
+    """Refuse anything but a whole number from `least` up, to `most` if there is one."""
+    if not isinstance(count, numbers.Integral) or not least <= int(count) <= (most or int(count)):
+        upper = "up" if most is None else f"to {most:,}"
+        raise InputError(f"{what} must be a whole number from {least} {upper}, not {count!r}")

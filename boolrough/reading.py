@@ -93,7 +93,7 @@ def read_table(
     if options.get("decimal") is None:
         options["decimal"] = ".," if layout.delimiter in ";\t" else "."
     table = Table(frame, decision, **options)
-    table.notes, table.header = tuple(notes), header
+    table.notes, table.header = (*notes, *table.notes), header
     return table
 
 

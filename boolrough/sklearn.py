@@ -1,6 +1,6 @@
 """Estimators for scikit-learn. They need the extra: `pip install ".[sklearn]"`.
 
-Values are compared for equality, so cut continuous features into intervals first.
+Values are compared for equality, so `CutDiscretizer` goes first where features are continuous.
 """
 
 import warnings
@@ -10,18 +10,20 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from boolrough.discretization.cuts import interval_names
+from boolrough.discretization.search import discretize
 from boolrough.induction.selection import rules
 from boolrough.reduction import Status, minimum_reduct
 from boolrough.table import Names, Table
 
-__all__ = ["ReductSelector", "RuleClassifier"]
+__all__ = ["CutDiscretizer", "ReductSelector", "RuleClassifier"]
 
 
 class _OnTables(BaseEstimator):  # type: ignore[misc]
@@ -113,6 +115,74 @@ class ReductSelector(SelectorMixin, _OnTables):  # type: ignore[misc]
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)
         return self.support_
+
+
+class CutDiscretizer(TransformerMixin, _OnTables):  # type: ignore[misc]
+    """Cut numbers into the fewest intervals that keep the classes apart, as `discretize` does.
+
+    Features that need no cut are dropped. With `encode="ordinal"` an interval becomes its number
+    from 0, and so does a nominal value; a gap or an unseen value is NaN. With `"intervals"` the
+    output is text. After `fit`, `cuts_` is the `Cuts`.
+    """
+
+    def __init__(
+        self,
+        method: str = "exact",
+        *,
+        encode: str = "ordinal",
+        nominal: Names = (),
+        preserve: Any = "decision-pairs",
+        engine: str = "auto",
+        time_limit: float | None = None,
+        jobs: int | None = None,
+        case: str | None = None,
+    ) -> None:
+        self.method, self.encode, self.nominal, self.preserve = method, encode, nominal, preserve
+        self.engine, self.time_limit, self.jobs, self.case = engine, time_limit, jobs, case
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+    def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
+        """Find the cuts."""
+        if self.encode not in ("ordinal", "intervals"):
+            raise ValueError(f"encode must be 'ordinal' or 'intervals', not {self.encode!r}")
+        table, options = self._table(X, y)[0], self.get_params()
+        del options["case"], options["encode"]
+        found = discretize(table, **options)
+        self._pass_on(found.stopped)
+        if found.stopped:
+            warnings.warn("the cuts are not proved fewest", ConvergenceWarning, stacklevel=2)
+        self.cuts_ = replace(found, model=None)
+        self.categories_ = {
+            each.name: interval_names(found.cuts[each.name])
+            if each.name in found.cuts
+            else [value for value in each.values if value is not None]
+            for each in table.columns
+            if each.name in found.cuts or each.name in found.nominal
+        }
+        return self
+
+    def transform(self, X: Any) -> NDArray[Any]:  # noqa: N803
+        """The kept features, cut."""
+        check_is_fitted(self)
+        frame, is_ordinal = self._frame(X, reset=False), self.encode == "ordinal"
+        cells = np.empty((len(frame), len(self.categories_)), float if is_ordinal else object)
+        table = Table(frame, None, case=self.case)
+        for at, column in enumerate(self.cuts_.apply(table).columns if self.categories_ else ()):
+            known = enumerate(self.categories_[column.name])
+            number = {column.code_of(value, table.policy): place for place, value in known}
+            numbers = [number.get(code, np.nan) for code in range(len(column.values))]
+            cells[:, at] = np.array(numbers if is_ordinal else column.values, object)[column.codes]
+        return cells
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
+        """The names of the kept features."""
+        every = OneToOneFeatureMixin.get_feature_names_out(self, input_features)
+        own = OneToOneFeatureMixin.get_feature_names_out(self)
+        return np.asarray(every[np.isin(own, list(self.categories_))])
 
 
 class RuleClassifier(ClassifierMixin, _OnTables):  # type: ignore[misc]

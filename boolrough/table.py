@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 from functools import cached_property
@@ -15,6 +15,7 @@ from boolrough.coding import MISSING, Codes, Column, Policy, code_column
 from boolrough.errors import InputError, some, unknown
 from boolrough.frames import columns_of
 from boolrough.names import as_list, find
+from boolrough.text import counted
 from boolrough_solvers.bits import flag_width
 
 Names: TypeAlias = str | Iterable[str]
@@ -48,6 +49,8 @@ class Table:
         `"keep"` or `"fold"`, for values that differ only in letter case.
     decimal
         The decimal mark in text cells: `"."`, `","`, or `".,"` for either, column by column.
+    undecided
+        Whether rows without a decision are an error, or are left out with a note.
 
     Raises
     ------
@@ -70,16 +73,18 @@ class Table:
         id: str | None = None,
         ignore: Names = (),
         missing: Names = MISSING,
-        case: Literal["keep", "fold"] | None = None,
+        case: str | None = None,
         decimal: str = ".",
+        undecided: Literal["refuse", "drop"] = "refuse",
     ) -> None:
         if case not in (None, "keep", "fold"):
             raise unknown("case rule", str(case), ["keep", "fold"])
         if decimal not in (".", ",", ".,"):
             raise unknown("decimal mark", str(decimal), [".", ","])
-        gaps = frozenset(["", *(str(text).strip() for text in as_list(missing))])
-        self.policy = Policy(gaps, case, decimal)
+        marks = frozenset(["", *(str(text).strip() for text in as_list(missing))])
+        self.policy = Policy(marks, case, decimal)
         self.notes: tuple[str, ...] = ()  # what a reader had to assume
+        self.cuts: Mapping[str, Any] = {}  # those that made intervals of some columns
         self.header: bool | None = None  # what a reader was told about the first row
         cells = columns_of(data)
         self.rows = len(next(iter(cells.values())))
@@ -88,13 +93,22 @@ class Table:
 
         self.ignored = ignored = {find(name, cells) for name in as_list(ignore)}
         self.id = None if id is None else find(id, cells)
-        self._ids = None if self.id is None else _row_names(self.id, cells[self.id])
+        self._ids: Sequence[RowName] | None = None
+        if self.id is not None:
+            self._ids = _row_names(self.id, cells[self.id])
         kept = [name for name in cells if name not in ignored and name != self.id]
         self.decision: Column | None = None
         if decision is not None:
             name, labels = _decision_cells(decision, cells, kept, self.rows)
             kept = [other for other in kept if other != name]
-            self.decision = self._code_decision(name, labels)
+            self.decision = code_column(name, labels, self.policy)
+            if undecided == "drop" and 0 < (gaps := self.decision.gaps).sum() < self.rows:
+                cells = {name: column[~gaps] for name, column in cells.items()}
+                self._ids = [self.row_name(row) for row in np.flatnonzero(~gaps).tolist()]
+                self.decision = code_column(name, labels[~gaps], self.policy)
+                self.rows = len(self._ids)
+                self.notes = (f"Left out: {counted(int(gaps.sum()), 'row')} without a decision.",)
+            self._check_decided(self.decision, labels)
         if not kept:
             raise InputError(f"the table has no attributes: its columns are only {some(cells)}")
         self.columns = tuple(code_column(name, cells[name], self.policy) for name in kept)
@@ -159,11 +173,15 @@ class Table:
             "decision": self.decision.name if self.decision else None,
             "id": self.id,
             "ignore": sorted(self.ignored),
-            "missing": sorted(self.policy.missing),
-            "case": self.policy.case,
+            **self.value_reading,
             "decimal": self.policy.decimal_marks,
             "header": self.header,
         }
+
+    @property
+    def value_reading(self) -> dict[str, Any]:
+        """Those of the arguments that hold for new rows too."""
+        return {"missing": sorted(self.policy.missing), "case": self.policy.case}
 
     def positions(self, names: Names) -> list[int]:
         """Where the named attributes stand among the attributes, ascending."""
@@ -195,6 +213,7 @@ class Table:
             for name, each in cells.items()
         )
         other.attributes = tuple(cells)
+        other.cuts = {name: points for name, points in self.cuts.items() if name in cells}
         other.ignored = self.ignored | set(self.attributes) - set(cells)
         return other
 
@@ -229,8 +248,8 @@ class Table:
         """The index of the row that users call `name`."""
         if self._ids is None and isinstance(name, int | np.integer) and 1 <= name <= self.rows:
             return int(name) - 1
-        if self._ids is not None and str(name) in self._ids:
-            return self._ids.index(str(name))
+        if self._ids is not None and str(name) in self._row_at:
+            return self._row_at[str(name)]
         raise InputError(f"there is no row {name!r}")
 
     def to_frame(self) -> pd.DataFrame:
@@ -240,21 +259,23 @@ class Table:
         return pd.DataFrame(cells, pd.Index(self._ids or range(1, self.rows + 1), name=self.id))
 
     @cached_property
+    def _row_at(self) -> dict[str, int]:
+        return {str(name): row for row, name in enumerate(self._ids or ())}
+
+    @cached_property
     def _position(self) -> dict[str, int]:
         return {name: position for position, name in enumerate(self.attributes)}
 
-    def _code_decision(self, name: str, labels: Any) -> Column:
-        column = code_column(name, labels, self.policy)
+    def _check_decided(self, column: Column, labels: Any) -> None:
         if column.gap is not None:
             rows = np.flatnonzero(column.gaps)
             written = labels[rows[0]]
             hint = f"; if {written!r} is a class, say what marks a gap with --missing"
             raise InputError(
-                f"row {self.row_name(rows[0])} has no decision in column {name!r}"
+                f"row {self.row_name(rows[0])} has no decision in column {column.name!r}"
                 + (f", like {len(rows) - 1:,} more" if len(rows) > 1 else "")
                 + (hint if isinstance(written, str) and written.strip(" ?") else "")
             )
-        return column
 
 
 def as_table(table: Any) -> Table:

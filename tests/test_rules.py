@@ -127,7 +127,7 @@ def test_the_relaxation_agrees_with_plain_maxsat(monkeypatch):
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(cover, "MOST_BYTES"), (cover, "MOST_CELLS"), (selection, "DEFAULT_EFFORT")],
+    [(cover, "MOST_BYTES"), (covering, "MOST_CELLS"), (selection, "DEFAULT_EFFORT")],
 )
 def test_a_cover_within_limits_has_true_bounds(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 0)

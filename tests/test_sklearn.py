@@ -4,12 +4,13 @@ import itertools
 
 import pandas as pd
 import pytest
+from sklearn.datasets import load_iris
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from boolrough.sklearn import ReductSelector, RuleClassifier
+from boolrough.sklearn import CutDiscretizer, ReductSelector, RuleClassifier
 
 # The first MONK problem: the head is like the body, or the jacket is red.
 MONKS = pd.DataFrame(
@@ -21,7 +22,7 @@ LABELS = ((MONKS["head"] == MONKS["body"]) | (MONKS["jacket"] == "r")).map(
 )
 
 
-@parametrize_with_checks([ReductSelector(), RuleClassifier()])
+@parametrize_with_checks([ReductSelector(), RuleClassifier(), CutDiscretizer("greedy")])
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -52,3 +53,20 @@ def test_a_pipeline_learns_the_monks_rule():
 def test_an_unproved_reduct_warns(hard_table):
     with pytest.warns(ConvergenceWarning):
         ReductSelector(time_limit=0.1).fit(hard_table.iloc[:, :-1], hard_table.iloc[:, -1])
+
+
+def test_cuts_feed_a_pipeline():
+    features, labels = load_iris(return_X_y=True, as_frame=True)
+    model = make_pipeline(CutDiscretizer(encode="intervals"), RuleClassifier())
+    model.set_output(transform="pandas").fit(features, labels)
+    assert (model[0].cuts_.size, model[0].cuts_.status) == (6, "optimal")
+    assert model.score(features, labels) == 1
+    assert "under" in str(model[1].rules_)
+
+
+def test_cuts_as_numbers():
+    known = pd.DataFrame({"x": [1, 2, 3, 3], "flat": 0, "kind": ["p", "p", "p", "q"]})
+    cutter = CutDiscretizer().fit(known, [0, 0, 1, 0])
+    new = pd.DataFrame({"x": [2.5, -9, None], "flat": 7, "kind": ["q", "p", "unseen"]})
+    assert list(cutter.get_feature_names_out()) == ["x", "kind"]
+    assert str(cutter.transform(new).tolist()) == "[[1.0, 1.0], [0.0, 0.0], [nan, nan]]"

@@ -1,7 +1,7 @@
 """The `boolrough` command, a thin shell over the library.
 
-`commands` and `options` declare it and import nothing heavy. `session` runs one command, and the
-`*_reports` modules put each kind of result into words and JSON.
+`group`, `options` and the `*_commands` modules declare it and import nothing heavy. `session` runs
+one command, and the `*_reports` modules put each kind of result into words and JSON.
 """
 
 import os
@@ -10,10 +10,13 @@ import threading
 
 import click
 
-from boolrough.cli.commands import boolrough
+from boolrough.cli import numeric_commands, reduct_commands, rule_commands
 from boolrough.cli.exits import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, STOPPED
+from boolrough.cli.group import boolrough
 from boolrough.errors import BoolroughError, IncompleteError
 from boolrough.text import printable
+
+__all__ = ["main", "numeric_commands", "reduct_commands", "rule_commands", "run"]
 
 
 def main() -> None:

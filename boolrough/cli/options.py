@@ -9,7 +9,7 @@ import click
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _assignments(_context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
+def assignments(_context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
     """`NAME=VALUE` options as a dictionary."""
     found: dict[str, Any] = {}
     for text in given:
@@ -37,7 +37,8 @@ def _delimiter(_context: click.Context, _option: click.Parameter, given: str | N
     return "\t" if given in ("tab", r"\t") else given
 
 
-def _repeated(name: str, metavar: str, help: str, **more: Any) -> Decorator:
+def repeated(name: str, metavar: str, help: str, **more: Any) -> Decorator:
+    """An option that may be given several times."""
     return click.option(
         *name.split(), metavar=metavar, multiple=True, help=f"{help} Repeatable.", **more
     )
@@ -48,13 +49,13 @@ TABLE: list[Decorator] = [
     click.option("--decision", metavar="COL", help="The decision column; by default the last."),
     click.option("--no-decision", is_flag=True, help="The table has no decision column."),
     click.option("--id", metavar="COL", help="The column that names the rows."),
-    _repeated("--ignore", "COL", "A column to leave out."),
+    repeated("--ignore", "COL", "A column to leave out."),
     click.option(
         "--header/--no-header",
         default=None,
         help="Whether the first row names the columns. If not, they become a1, a2, ...",
     ),
-    _repeated("--missing", "TEXT", "What marks a gap, in place of ?, NA, N/A and NaN."),
+    repeated("--missing", "TEXT", "What marks a gap, in place of ?, NA, N/A and NaN."),
     click.option(
         "--case",
         type=click.Choice(["keep", "fold"]),
@@ -63,8 +64,14 @@ TABLE: list[Decorator] = [
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--delimiter", metavar="CHAR", callback=_delimiter, help="Such as ; or tab."),
     click.option("--encoding", metavar="NAME", help="Such as cp1250; found if it is a common one."),
+    click.option("--cuts", metavar="FILE", help="Apply the cuts that discretize saved."),
     click.option("--intervals-from-points", metavar="TAU", help="Widen each value by TAU spreads."),
     click.option("--spread", metavar="NAME", help="For that: std (the default) or variance."),
+]
+NOMINAL = repeated("--nominal", "COL", "A column to compare for equality.")
+PREFERENCES: list[Decorator] = [
+    repeated("--lower-is-better", "COL", "For dominance: a cost."),
+    repeated("--order", "COL=A,B,C", "For dominance: levels, worst first.", callback=assignments),
 ]
 RELATION: list[Decorator] = [
     click.option(
@@ -74,8 +81,8 @@ RELATION: list[Decorator] = [
         "characteristic, limited-tolerance, valued-tolerance, neighborhood, interval, dominance "
         "or fuzzy.",
     ),
-    _repeated("--relation-for", "COL=NAME", "One column's own relation.", callback=_assignments),
-    _repeated("--nominal", "COL", "A column to compare for equality."),
+    repeated("--relation-for", "COL=NAME", "One column's own relation.", callback=assignments),
+    NOMINAL,
     click.option("--lost", metavar="TEXT", help="What marks a lost value; by default ?."),
     click.option("--dont-care", metavar="TEXT", help="What marks a free one; by default *."),
     click.option("--threshold", metavar="W", help="For valued-tolerance: the least chance."),
@@ -83,13 +90,12 @@ RELATION: list[Decorator] = [
     click.option("--epsilon", metavar="E", help="For neighborhood: the greatest difference."),
     click.option("--relative", is_flag=True, help="For that: as a share of the other value."),
     click.option("--theta", metavar="T", help="For interval: the least Jaccard similarity."),
-    _repeated("--lower-is-better", "COL", "For dominance: a cost."),
-    _repeated("--order", "COL=A,B,C", "For dominance: levels, worst first.", callback=_assignments),
+    *PREFERENCES,
     click.option("--incomplete", metavar="NAME", help="For dominance: tolerance or similarity."),
 ]
 MODEL: list[Decorator] = [
     *RELATION,
-    _repeated(
+    repeated(
         "--granulation granulations", "A,B@W", "Attributes and a threshold.", callback=_granulations
     ),
     click.option("--grade", type=int, metavar="K", help="For those: the exceptions allowed."),
@@ -127,7 +133,7 @@ COSTS: list[Decorator] = [
         "costs",
         metavar="NAME=NUMBER",
         multiple=True,
-        callback=_assignments,
+        callback=assignments,
         help="An attribute's cost, if it is not 1. Repeatable.",
     ),
 ]
@@ -137,12 +143,12 @@ ENGINE: list[Decorator] = [
     )
 ]
 CONSTRAINTS: list[Decorator] = [
-    _repeated("--require", "NAME", "An attribute that every answer holds."),
-    _repeated("--forbid", "NAME", "An attribute that no answer holds."),
+    repeated("--require", "NAME", "An attribute that every answer holds."),
+    repeated("--forbid", "NAME", "An attribute that no answer holds."),
 ]
 SEARCH = MODEL + COSTS + CONSTRAINTS + ENGINE + LIMITS
 WITHIN: list[Decorator] = [
-    _repeated("--within", "NAMES", "Use only these attributes, such as those of a reduct.")
+    repeated("--within", "NAMES", "Use only these attributes, such as those of a reduct.")
 ]
 RULES: list[Decorator] = [
     click.option(
@@ -155,6 +161,7 @@ RULES: list[Decorator] = [
     ),
     click.option("--max-length", type=int, metavar="K", help="For all: at most K conditions."),
     click.option("--min-support", type=int, metavar="N", help="For all: at least N rows."),
+    click.option("--kind", metavar="NAME", help="For dominance: certain, possible or both."),
     *WITHIN,
     *RELATION,
     *ENGINE,

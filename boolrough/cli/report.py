@@ -39,16 +39,18 @@ def framed(
     fields: Mapping[str, Any],
     status: Callable[[], int],
     engine: str | None = None,
+    advise: bool = True,
 ) -> Report:
     """An answer together with the table and the model that it is about."""
+    notes = [*model.table.notes, *(_advice(model) if advise else ())]
     context = {
         "table": model.table.summary,
         "model": model.description,
         "gamma": model.gamma,
-        "notes": [*_inconsistency(model), *_advice(model)],
+        "notes": [*_inconsistency(model), *notes],
     }
     engine_field = {"engine": engine} if engine else {}
-    lines = chain(_preface(model), text, _footer(model, engine))
+    lines = chain(_preface(model), text, _footer(model, engine, notes))
     return Report(lines, {**fields, **engine_field, **context}, status)
 
 
@@ -99,6 +101,13 @@ def table_line(table: Mapping[str, Any]) -> str:
     if table["missing"]:
         parts.append(f"{counted(table['missing'], 'missing cell')}")
     return f"Table: {', '.join(parts)}."
+
+
+def by_kind(kinds: Mapping[str, str]) -> Iterator[str]:
+    """A line for each kind of column, with the columns of that kind."""
+    for kind in dict.fromkeys(kinds.values()):
+        names = [name for name, each in kinds.items() if each == kind]
+        yield from paragraph(f"{kind.capitalize()}: {listed(names)}.")
 
 
 def pair_grid(model: Model, pair: Witness) -> Iterator[str]:
@@ -158,7 +167,7 @@ def _preface(model: Model) -> Iterator[str]:
         yield ""
 
 
-def _footer(model: Model, engine: str | None) -> Iterator[str]:
+def _footer(model: Model, engine: str | None, notes: list[str]) -> Iterator[str]:
     yield ""
     yield from paragraph(table_line(model.table.summary))
     relation, criterion = str(model.relation), model.criterion
@@ -170,11 +179,8 @@ def _footer(model: Model, engine: str | None) -> Iterator[str]:
     yield from paragraph(
         printable(f"Model: {relation}, {criterion} (keeps {keeps}).{method}{engine}")
     )
-    directions = model.description.get("directions", {})
-    for direction in dict.fromkeys(directions.values()):
-        names = [name for name, each in directions.items() if each == direction]
-        yield from paragraph(f"{direction.capitalize()}: {listed(names)}.")
-    for note in _advice(model):
+    yield from by_kind(model.description.get("directions", {}))
+    for note in notes:
         yield from paragraph(f"Note: {printable(note)}")
 
 
@@ -202,13 +208,12 @@ def _inconsistency(model: Model) -> list[str]:
 
 
 def _advice(model: Model) -> list[str]:
-    table = model.table
-    notes = list(table.notes)
+    table, notes = model.table, []
     if isinstance(model.relation, Equality) and (names := table.identifiers):
         verb = "is" if len(names) == 1 else "are"
         notes.append(
             f"{listed(names, 5)} {verb} different in every row, and such a column suffices alone. "
-            "Pass an identifier to --id or --ignore; cut a continuous value into intervals first."
+            "Pass an identifier to --id or --ignore; cut a continuous value with discretize."
         )
     if table.decision and table.rows > 2 and table.classes in (1, table.rows):
         how = "the same" if table.classes == 1 else "different"

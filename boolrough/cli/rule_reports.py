@@ -1,5 +1,6 @@
 """Reports on value reducts, rules, predictions and someone else's rules."""
 
+import functools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -46,8 +47,8 @@ def values_report(rows: Values) -> Report:
 
 def rules_report(found: RuleSet, only_count: bool) -> Report:
     """The answer of `rules`, for any selection but `all`."""
-    lines = () if only_count else _numbered(found)
-    text = chain(_claim(found), lines, _shortcomings(found))
+    lines = () if only_count else numbered(found)
+    text = chain(rules_claim(found), lines, _shortcomings(found))
     return _with_rules(lambda: found, None if only_count else found, lambda: len(found), text)
 
 
@@ -55,7 +56,7 @@ def stream_report(stream: RuleStream, only_count: bool) -> Report:
     """The answer of `rules --select all`, written as it is found."""
 
     def text() -> Iterator[str]:
-        yield from _numbered(stream)
+        yield from numbered(stream)
         rules = counted(stream.count, "prime rule") + " within the limits" * stream.is_limited
         if stream.complete:
             yield f"{rules}, and proved to be all."
@@ -93,6 +94,8 @@ def prediction_report(rules: RuleSet, predictions: Sequence[Prediction], no_matc
             "Each rule that fires votes with its support, and a tie goes to the larger class. "
             "A value that is like none in a rule meets no condition. "
             f"If no rule fires, {POLICIES[no_match]}."
+            + " Certain rules rule out the classes beyond their bounds."
+            * rules.relation.ordered
         )
         if not rules.complete:
             yield f"{STOPS[rules.stopped or 'limit']} the search for rules, so some are missing."
@@ -199,9 +202,9 @@ def _with_rules(
     text: Iterable[str],
 ) -> Report:
     """A report whose JSON is a saved rule set. `summary` is final once the rules have been read."""
-    fields: dict[str, Any] = {
-        key: lambda key=key: summary().fields()[key] for key in summary().fields()
-    }
+    final = functools.cache(lambda: summary().fields())
+    fields = summary().fields()
+    fields |= {key: lambda key=key: final()[key] for key in ("complete", "stopped")}
     fields.update(rules=map(rule_fields, rules or ()), count=count)
     if rules is None:
         fields = {
@@ -213,17 +216,18 @@ def _with_rules(
     return report if rules is None else replace(report, csv=rule_csv(rules))
 
 
-def _numbered(rules: Iterable[Rule]) -> Iterator[str]:
+def numbered(rules: Iterable[Rule]) -> Iterator[str]:
+    """A line for each rule."""
     return (_rule_line(number, rule) for number, rule in enumerate(rules, start=1))
 
 
 def _rule_line(number: int, rule: Rule) -> str:
-    kind = "possible, " if rule.kind == "possible" else ""
+    kind = "possible, " if rule.kind == "possible" and not rule.direction else ""
     coverage = rule.support / rule.class_rows
     return f"{number:4}. {rule}  [{kind}support {rule.support}, coverage {coverage:.3g}]"
 
 
-def _claim(found: RuleSet) -> Iterator[str]:
+def rules_claim(found: RuleSet) -> Iterator[str]:
     """What the rules are, and what is proved about them."""
     rules, stop = counted(len(found), "rule"), STOPS[found.stopped or "limit"]
     if found.minimize == "conditions":
@@ -269,9 +273,12 @@ def _uncovered(rows: Sequence[object]) -> list[str]:
 
 def _flaws(each: RuleVerdict) -> list[str]:
     which = "any one of " if len(each.removable) > 1 else ""
+    spare = f"it stays true without {which}{listed(each.removable)}"
+    if each.rule.direction:
+        spare = f"it can ask less, or say more, of {which}{listed(each.removable)}"
     flaws = {
         "false": [f"False: row {shown(each.counterexample)} matches and has another decision."],
-        "not-minimal": [f"Not minimal: it stays true without {which}{listed(each.removable)}."],
+        "not-minimal": [f"Not minimal: {spare}."],
         "unmatched": ["It matches no row."],
     }.get(each.verdict, [])
     is_spare = each.redundant and each.verdict != "unmatched"

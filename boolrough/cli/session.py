@@ -4,8 +4,7 @@ import io
 import signal
 import sys
 import threading
-import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -15,9 +14,10 @@ from boolrough.certificates.checker import UNPACKED
 from boolrough.cli.choices import OPTIONS, chosen_model
 from boolrough.cli.progress import ProgressLine
 from boolrough.cli.report import Report
+from boolrough.discretization.cuts import load_cuts
 from boolrough.errors import InputError
 from boolrough.files import json_lines, write_whole
-from boolrough.question import Progress
+from boolrough.question import Progress, shared_clock
 from boolrough.reading import read_table
 from boolrough.relations.numeric import intervals_from_points
 from boolrough.table import Table
@@ -35,10 +35,10 @@ READING = (
     "encoding",
 )
 ROLES = ("decision", "ignore")
-SEARCHING = ("over", "costs", "require", "forbid", "engine", "time_limit", "jobs")
+SEARCHING = ("over", "costs", "require", "forbid", "engine")
 INPUTS, OUTPUTS = (
-    ("table", "new", "candidates", "certificate_file", "rules"),
-    ("output", "certificate"),
+    ("table", "new", "candidates", "certificate_file", "rules", "cuts", "pairs"),
+    ("output", "certificate", "plot"),
 )
 
 
@@ -49,7 +49,7 @@ class Session:
         self.given = given
         self._stop = threading.Event()
         self._progress = ProgressLine() if sys.stderr.isatty() else None
-        self._started: float | None = None
+        self._clock: Callable[[], dict[str, Any]] | None = None
         self._cleanup = ExitStack()
         self._check_outputs()
 
@@ -72,7 +72,7 @@ class Session:
             if "decision" in reading:
                 raise InputError("--decision and --no-decision contradict each other")
             reading["decision"] = None
-        table = read_table(self.given["table"], **{**(defaults or {}), **reading})
+        table = self._cut(read_table(self.given["table"], **{**(defaults or {}), **reading}))
         if (tau := self.given["intervals_from_points"]) is not None:
             return intervals_from_points(table, tau, **self.take("spread"))
         if self.given["spread"]:
@@ -86,7 +86,7 @@ class Session:
                 "--intervals-from-points needs each row's decision, so it cannot predict"
             )
         reading = {key: value for key, value in self.take(*READING).items() if key not in ROLES}
-        return read_table(self.given["new"], None, **{**defaults, **reading})
+        return self._cut(read_table(self.given["new"], None, **{**defaults, **reading}))
 
     def names(self, table: Table, option: str) -> list[str]:
         """The attributes that an option gives, one at a time or with commas between them."""
@@ -99,15 +99,16 @@ class Session:
         )
 
     def search(self) -> dict[str, Any]:
-        """The options for a search that starts now. Searches share one time limit."""
-        search = self.take(*SEARCHING) | self.model()
-        search.update(stop=self._stop, progress=self._while_waiting)
-        if self._started is None:
-            self._started = time.monotonic()
+        """The options for a search that starts now."""
+        return self.take(*SEARCHING) | self.model() | self.clock()
+
+    def clock(self) -> dict[str, Any]:
+        """The options that limit a run that starts now. Runs share one time limit."""
+        if self._clock is None:
+            watching: dict[str, Any] = {"stop": self._stop, "progress": self._while_waiting}
+            self._clock = shared_clock(self.take("time_limit", "jobs") | watching)
             self._catch_interrupt()
-        elif "time_limit" in search:
-            search["time_limit"] = max(0, search["time_limit"] - (time.monotonic() - self._started))
-        return search
+        return self._clock()
 
     def deliver(self, report: Report) -> int:
         """Write the answer where it was asked for, and return the exit status."""
@@ -125,6 +126,9 @@ class Session:
         for note in report.notes:
             print(printable(note), file=sys.stderr)
         return report.status()
+
+    def _cut(self, table: Table) -> Table:
+        return load_cuts(self.given["cuts"]).apply(table) if self.given["cuts"] else table
 
     def _print(self, lines: Iterable[str]) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -3,16 +3,15 @@
 import os
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from boolrough.errors import InputError, about
 from boolrough.files import labelled_lines, parse_json, read_text
-from boolrough.induction.rule import Rule
+from boolrough.induction.rule import Rule, signs_for
 from boolrough.names import as_list
 
 QUOTED = r'"(?:[^"]|"")*+"'
 ARROW, AND, OR = r"\s+then\s+|=>|-+>|→", r"\s+and\s+|&+|∧", r"\s+or\s+|\|"
-Parts: TypeAlias = tuple[list[tuple[str, Any]], str | None, list[Any], Mapping[str, str]]
 
 
 class ClaimedRule(NamedTuple):
@@ -23,6 +22,8 @@ class ClaimedRule(NamedTuple):
     target: str | None
     decisions: list[Any]
     signs: Mapping[str, str]  # as far as the claim states them
+    bound: str | None = None  # of a dominance rule: its direction, or the sign of its conclusion
+    is_possible: bool = False
 
 
 def claimed_rules(rules: Any) -> list[ClaimedRule]:
@@ -34,7 +35,7 @@ def claimed_rules(rules: Any) -> list[ClaimedRule]:
     claims = []
     for label, rule in labelled.items():
         with about(label):
-            claims.append(ClaimedRule(label, *_parts(rule)))
+            claims.append(_claim(label, rule))
     return claims
 
 
@@ -57,36 +58,36 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
     return found
 
 
-def _parts(rule: Any) -> Parts:
+def _claim(label: str, rule: Any) -> ClaimedRule:
     if isinstance(rule, str):
-        return _parse(rule)
+        return _parse(label, rule)
     if isinstance(rule, Rule):
-        return (
-            list(rule.conditions.items()),
-            rule.target,
-            list(rule.decisions),
+        tests, signs = (
+            rule.conditions,
             {name: rule.signs.get(name, "=") for name in rule.conditions},
         )
-    pair = (rule.get("conditions"), rule.get("decision")) if isinstance(rule, Mapping) else rule
+        bound = rule.direction, rule.kind == "possible"
+        return ClaimedRule(label, [*tests.items()], rule.target, [*rule.decisions], signs, *bound)
+    fields = rule if isinstance(rule, Mapping) else {}
+    pair = (fields.get("conditions"), fields.get("decision")) if fields else rule
     if isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[0], Mapping):
-        decisions = as_list(pair[1])
-        values = [*pair[0].values(), *decisions]
-        if (
-            decisions
-            and None not in decisions
-            and not any(isinstance(v, list | dict) for v in values)
-        ):
-            stated = rule.get("signs") if isinstance(rule, Mapping) else None
-            signs = (
-                {name: stated.get(name, "=") for name in pair[0]}
-                if isinstance(stated, Mapping)
-                else {}
-            )
-            return list(pair[0].items()), None, decisions, signs
+        decisions, stated, direction = (
+            as_list(pair[1]),
+            fields.get("signs"),
+            fields.get("direction"),
+        )
+        is_plain = not any(isinstance(v, list | dict) for v in [*pair[0].values(), *decisions])
+        if decisions and None not in decisions and is_plain:
+            signs = {}
+            if isinstance(stated, Mapping):
+                turned = signs_for({name: str(sign) for name, sign in stated.items()}, direction)
+                signs = {name: turned.get(name, "=") for name in pair[0]}
+            bound = str(direction) if direction else None, fields.get("kind") == "possible"
+            return ClaimedRule(label, [*pair[0].items()], None, decisions, signs, *bound)
     raise InputError("a rule needs conditions, from names to single values, and a decision")
 
 
-def _parse(sentence: str) -> Parts:
+def _parse(label: str, sentence: str) -> ClaimedRule:
     """`IF a = 1 AND b = 2 THEN d = x`, `(a=1)&(b=2)=>(d=x[9])` or `(a, 1) & (b, 2) -> (d, x)`."""
     sentence = re.sub(r"^\s*(?:[0-9]+[.:)]\s+)?(?:if\s+)?", "", sentence, flags=re.IGNORECASE)
     sides = _split(sentence, ARROW)
@@ -95,14 +96,16 @@ def _parse(sentence: str) -> Parts:
     tests = [] if sides[0].casefold() in ("", "true") else _split(sides[0], AND)
     # What follows the conclusion in brackets, or after RSES's closing one, is the rule's support.
     conclusion = re.sub(r"\[[^\[\]\"]*\](?=\)|$)|(?<=\))\s+[0-9]+$", "", sides[1]).strip()
+    conclusion, hedges = re.subn(r"(?i)^possibly\s+(?![\s=<>])", "", conclusion)
     first, *others = _split(conclusion, OR)
     target, sign, decision = _test(first)
-    if sign != "=":
-        raise InputError(f"{first!r} is not a test for equality")
+    if sign == "~" or (sign != "=" and others):
+        raise InputError(f"{conclusion!r} is neither a list of classes nor a bound on the class")
     more = [_test(other)[2] if len(_split(other, "=")) > 1 else _unquote(other) for other in others]
     parsed = list(map(_test, tests))
     signs = {name: sign for name, sign, _ in parsed}
-    return [(name, value) for name, _, value in parsed], target, [decision, *more], signs
+    conditions, bound = [(name, value) for name, _, value in parsed], None if sign == "=" else sign
+    return ClaimedRule(label, conditions, target, [decision, *more], signs, bound, bool(hedges))
 
 
 def _test(text: str) -> tuple[str, str, str]:

@@ -5,10 +5,8 @@ no rule can cover together give a first bound. Then all the prime rules are list
 solves the set cover over them. Only a bound that holds over all prime rules is ever recorded.
 """
 
-import heapq
 from collections.abc import Generator
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,13 +19,11 @@ from boolrough_solvers import bits, covering
 from boolrough_solvers.bits import BitSets
 from boolrough_solvers.budget import GRACE
 from boolrough_solvers.covering import Cover
+from boolrough_solvers.engines import in_turns
 from boolrough_solvers.search.local import Wish
-
-T = TypeVar("T")
 
 MOST_BYTES = 1 << 27  # for the candidate rules of one decision, as sets of rows
 MOST_PAIRS = 20_000_000  # of a candidate and a row that it covers
-MOST_CELLS = 100_000_000  # candidates times rows, for the exact step
 NEAREST = 64  # enemies that may show two rows to have no rule in common
 
 
@@ -58,6 +54,23 @@ class CoverSearch:
         """What every cover is proved to cost."""
         return sum(part.lower for part in self.parts)
 
+    @property
+    def upper(self) -> int:
+        """What the rules so far cost."""
+        return sum(map(self.cost, self.parts))
+
+    @property
+    def complete(self) -> bool:
+        """Whether the rules cover every row."""
+        return all(part.covered for part in self.parts)
+
+    def outcome(self) -> tuple[PackedRules, list[int]]:
+        """The rules by decision and falling support, and the rows that they leave uncovered."""
+        functions, is_complete = self._functions, self.complete
+        found = PackedRules.of(functions, [r for part in self.parts for r in part.rules]).tidied()
+        left = [] if is_complete else functions.uncovered(found.rows, found.attributes).tolist()
+        return found, left
+
     def cost(self, part: Part) -> int:
         """What a part's rules cost."""
         lengths = (rule.mask.bit_count() for rule in part.rules)
@@ -79,15 +92,13 @@ class CoverSearch:
         for part in self.parts:
             if part.lower < self.cost(part):
                 yield from self._pack_strangers(part)
-        exact: list[tuple[int, int, Generator[int]]] = []
+        exact = []
         for part in self.parts:
             if part.lower < self.cost(part) and (narrowed := (yield from self._narrow(part))):
-                exact.append((0, len(exact), self._finish(part, *narrowed)))
-        while exact:  # the parts take turns, so that a hard one starves no other
-            spent, turn, steps = heapq.heappop(exact)
-            if (effort := next(steps, None)) is not None:
-                heapq.heappush(exact, (spent + effort, turn, steps))
-                yield effort
+                cover, rules = narrowed
+                steps = covering.finish_exactly(cover, self._engine, self._functions.budget)
+                exact.append(self._following(part, steps, cover, rules))
+        yield from in_turns(exact)
 
     def _pack_strangers(self, part: Part) -> Generator[int]:
         """Count rows of which no two share a rule, because an enemy has all they have in common."""
@@ -128,31 +139,17 @@ class CoverSearch:
         costs = bits.sizes(rules.attributes) if self._by_conditions else np.ones(len(rules))
         first = np.arange(len(known))
         cover = Cover(np.concatenate(sets), costs.astype(np.intp), own.count, first, part.lower)
-        for step in covering.relax, covering.undominated:
-            useful = yield from self._following(part, step(cover), cover, rules)
-            if cover.lower >= cover.upper:
-                return None
-            rules = rules.take(cover.keep_only(useful))
-        return (cover, rules) if len(rules) * own.count <= MOST_CELLS else None
-
-    def _finish(self, part: Part, cover: Cover, rules: PackedRules) -> Generator[int]:
-        steps = covering.finish_exactly(cover, self._engine, self._functions.budget)
-        yield from self._following(part, steps, cover, rules)
+        yield from self._following(part, covering.narrow(cover), cover, rules)
+        return (cover, rules) if cover.lower < cover.upper else None
 
     def _following(
-        self, part: Part, steps: Generator[int, None, T], cover: Cover, rules: PackedRules
-    ) -> Generator[int, None, T]:
+        self, part: Part, steps: Generator[int], cover: Cover, rules: PackedRules
+    ) -> Generator[int]:
         """Pass on some steps, and keep the part in line with the cover that they improve."""
-        while True:
-            try:
-                effort = next(steps)
-            except StopIteration as end:
-                result: T = end.value
-                return result
-            finally:
-                if cover.upper < self.cost(part):
-                    part.rules = rules.take(cover.chosen).row_rules()
-                part.lower = cover.lower
+        for effort in steps:
+            if cover.upper < self.cost(part):
+                part.rules = rules.take(cover.answer).row_rules()
+            part.lower = cover.lower
             yield effort
 
 

@@ -6,29 +6,33 @@ same generalized decision; a rule *covers* those that it matches.
 """
 
 import functools
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from boolrough.blocks import Blocks
 from boolrough.checking import confusion
-from boolrough.criteria.crisp import GeneralizedDecision, PositiveRegion
+from boolrough.criteria.crisp import Approximations, GeneralizedDecision, PositiveRegion
 from boolrough.errors import InputError
 from boolrough.induction.rowsets import CACHE_BYTES, Rows, RowSets
+from boolrough.induction.rule import signs_for
 from boolrough.model import Model, RelationOption
+from boolrough.models.ordered import DominanceModel
 from boolrough.models.spreads import BlockModel, NeighborModel, SpreadModel
 from boolrough.question import ClockOptions, start_clock
 from boolrough.relations import as_relation
 from boolrough.relations.base import Relation
 from boolrough.relations.nominal import Equality
-from boolrough.table import Names, as_table
+from boolrough.table import Names, Table, as_table
 from boolrough_solvers import bits
 from boolrough_solvers.bits import BitSets
 from boolrough_solvers.budget import Budget
 from boolrough_solvers.search.local import Found, Owners, Wish, enumerate_local
 from boolrough_solvers.search.tasks import integers
+
+M = TypeVar("M", bound=Model)
 
 
 class RuleOptions(RelationOption, ClockOptions, total=False):
@@ -111,17 +115,30 @@ class LocalFunctions:
 
 def local_functions(table: Any, options: RuleOptions) -> LocalFunctions:
     """Check the options, start the clock, and compile the table or the part of it `within`."""
+    return LocalFunctions(*rule_setting(table, options, rule_model))
+
+
+def rule_setting(
+    table: Any, options: RuleOptions, model_for: Callable[[Table, Any], M]
+) -> tuple[M, Budget]:
+    """The model of the table, or of the part of it `within`, and the budget."""
     rest: dict[str, Any] = dict(options)
     within, relation = rest.pop("within", None), rest.pop("relation", "equality")
     budget, table = start_clock(**rest), as_table(table)
-    model = rule_model(table, relation)
+    model = model_for(table, relation)
     if within is not None:
         positions = table.positions(within)
         if confused := confusion(replace(model, criterion=PositiveRegion()), positions):
             x, y = map(table.row_name, confused.rows)
             raise InputError(f"the attributes of --within do not tell row {x} from row {y}")
-        model = rule_model(table.only(positions), relation)
-    return LocalFunctions(model, budget)
+        model = model_for(table.only(positions), relation)
+    return model, budget
+
+
+def union_model(table: Any, relation: Relation | str) -> DominanceModel:
+    """The model of dominance rules: each row keeps its floor and its ceiling."""
+    model = rule_model(table, relation)
+    return DominanceModel(model.table, model.relation, Approximations())
 
 
 def rule_model(table: Any, relation: Relation | str = "equality") -> SpreadModel:
@@ -136,6 +153,9 @@ def rule_model(table: Any, relation: Relation | str = "equality") -> SpreadModel
 
 
 def signs_of(model: Model) -> dict[str, str]:
-    """How conditions are written, for the attributes where that is not `=`."""
-    signs = {each.name: model.relation.sign(model.table, each) for each in model.table.columns}
-    return {name: sign for name, sign in signs.items() if sign != "="}
+    """How conditions, and the conclusions of dominance rules, are written where that is not `=`."""
+    table = model.table
+    signs = {each.name: model.relation.sign(table, each) for each in table.columns}
+    if isinstance(model, DominanceModel) and table.decision:
+        signs[table.decision.name] = model.sign(table.decision)
+    return signs_for(signs, None)

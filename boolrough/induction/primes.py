@@ -12,7 +12,6 @@ import numpy as np
 from boolrough.induction.local import LocalFunctions
 from boolrough.induction.packed import PackedRules, RowRule
 from boolrough.induction.rowsets import Rows
-from boolrough.question import check_count
 from boolrough_solvers import bits
 from boolrough_solvers.budget import StoppedError
 from boolrough_solvers.search.local import Found, Wish
@@ -21,15 +20,10 @@ from boolrough_solvers.search.local import Found, Wish
 class PrimeRules:
     """One pass over the prime rules within some limits. `complete` says if that was all."""
 
-    def __init__(self, functions: LocalFunctions, max_length: int | None, min_support: int) -> None:
-        check_count("the least support", min_support)
-        most_picks = functions.variables
-        if max_length is not None:
-            check_count("the greatest length", max_length)
-            most_picks = min(most_picks, int(max_length))
-        self.functions, self.count, self.complete = functions, 0, False
-        self.is_limited = most_picks < functions.variables or min_support > 1
-        self._wish = Wish(most_picks, min(int(min_support), functions.table.rows + 1), False, True)
+    def __init__(self, functions: LocalFunctions, length: int, support: int) -> None:
+        self.functions, self.model, self.budget = functions, functions.model, functions.budget
+        self.count, self.complete = 0, False
+        self._wish = Wish(length, support, False, True)
 
     def batches(self) -> Generator[PackedRules]:
         """The rules, until they end or the budget does."""

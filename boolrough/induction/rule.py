@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 from boolrough.text import printable, quoted
 
-KEYWORDS = r"if|and|or|then"
+AT_LEAST, AT_MOST = "at-least", "at-most"
+MIRRORED = {">=": "<=", "<=": ">="}
+KEYWORDS = r"if|and|or|then|possibly"
 NEEDS_QUOTES = re.compile(
     rf'["&|(){{}}\[\],∧→]|[=<>~≤≥≠]|(?:^| )(?:{KEYWORDS})(?: |$)|^#|^$', re.IGNORECASE
 )
@@ -35,7 +37,11 @@ class Measures(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    """If a row has all these values, its decision is one of these. `None` is a missing value."""
+    """If a row has all these values, its decision is one of these. `None` is a missing value.
+
+    A dominance rule has a `direction`. Its `decisions` are a union of classes, from the bounding
+    class on, and if it is a possible rule, it also matches rows of other classes.
+    """
 
     conditions: Mapping[str, Any]
     target: str  # the decision's name
@@ -45,24 +51,33 @@ class Rule:
     class_rows: int  # all the rows of those classes
     table_rows: int
     signs: Mapping[str, str] = field(default_factory=dict)  # where a condition is not `=`
+    direction: str | None = None  # `at-least` or `at-most`
 
     def __str__(self) -> str:
         tests = (
             f"{word(name)} {self.signs.get(name, '=')} {word(value)}"
             for name, value in self.conditions.items()
         )
-        outcomes = " OR ".join(map(word, self.decisions))
-        return f"IF {' AND '.join(tests) or 'TRUE'} THEN {word(self.target)} = {outcomes}"
+        return f"IF {' AND '.join(tests) or 'TRUE'} THEN {self.conclusion}"
+
+    @property
+    def conclusion(self) -> str:
+        """What the rule says after THEN."""
+        if not self.direction:
+            return f"{word(self.target)} = {' OR '.join(map(word, self.decisions))}"
+        hedge = "POSSIBLY " if self.kind == "possible" else ""
+        return f"{hedge}{word(self.target)} {self.signs[self.target]} {word(self.decision)}"
 
     @property
     def kind(self) -> str:
-        """`certain` for one decision, and `possible` for a boundary rule that leaves several."""
-        return "certain" if len(self.decisions) == 1 else "possible"
+        """`certain`, or `possible` for a rule that leaves the decision, or the union, in doubt."""
+        is_certain = self.support == self.matched if self.direction else len(self.decisions) == 1
+        return "certain" if is_certain else "possible"
 
     @property
     def decision(self) -> Any:
-        """The decision of a certain rule, or the tuple of a possible one."""
-        return self.decisions[0] if len(self.decisions) == 1 else self.decisions
+        """The one decision, the tuple of several, or the class that bounds a union."""
+        return self.decisions[0] if len(self.decisions) == 1 or self.direction else self.decisions
 
     @property
     def support(self) -> int:
@@ -73,6 +88,12 @@ class Rule:
     def measures(self) -> Measures:
         """Strength, certainty, coverage and confirmation."""
         return _measures(self.support, self.matched, self.class_rows, self.table_rows)
+
+
+def signs_for(signs: Mapping[str, str], direction: str | None) -> dict[str, str]:
+    """The signs that are not `=`, turned round for an at-most rule."""
+    turned = MIRRORED if direction == AT_MOST else {}
+    return {name: turned.get(sign, sign) for name, sign in signs.items() if sign != "="}
 
 
 @functools.lru_cache(maxsize=65_536, typed=True)

@@ -8,21 +8,30 @@ from typing import Any, overload
 
 import pandas as pd
 
+from boolrough.discretization.cuts import POINTS, check_points, cut_columns
 from boolrough.errors import InputError
 from boolrough.files import csv_lines, json_lines, load_document, write_whole
 from boolrough.frames import numbered_names
-from boolrough.induction.rule import Measures, Rule
+from boolrough.induction.rule import AT_LEAST, AT_MOST, Measures, Rule, signs_for
 from boolrough.induction.voting import Conditions, Prediction, vote
 from boolrough.model import Model
 from boolrough.relations import as_relation, check_storable
 from boolrough.relations.base import Relation
 from boolrough.table import RowName, Table
 
-FORMAT, VERSION = "boolrough-rules", 1
+FORMAT, VERSION = "boolrough-rules", 2
+ADDED: dict[int, dict[str, Any]] = {2: {"cuts": {}}}
 VALUE = str | int | float | bool | None
 SHAPE = {
     "rules": [
-        {"conditions": {str: VALUE}, "decision": VALUE | list, "counts": [int], "matched": int}
+        {
+            "conditions": {str: VALUE},
+            "decision": VALUE | list,
+            "counts": [int],
+            "matched": int,
+            "direction": str | None,  # this and the next are for dominance rules
+            "union": list | None,
+        }
     ],
     "classes": [{"decision": VALUE, "rows": int}],
     "table": {"rows": int, "attributes": int, "decision": str, "classes": int, "missing": int},
@@ -38,6 +47,7 @@ SHAPE = {
     "cost": int | None,
     "lower_bound": int | None,
     "comparison": dict | None,
+    "cuts": POINTS,
 }
 COLUMNS = ["rule", "decision", "kind", "length", "support", *Measures._fields]
 
@@ -66,6 +76,7 @@ class RuleSet(Sequence[Rule]):
     cost: int | None = None
     lower_bound: int | None = None
     comparison: Mapping[str, int | None] | None = None  # for `indiscernibility`
+    cuts: Mapping[str, Any] = field(default_factory=dict)  # to apply to new rows first
     model: Model | None = field(default=None, repr=False)  # not saved
 
     def __len__(self) -> int:
@@ -106,7 +117,9 @@ class RuleSet(Sequence[Rule]):
                 "the new rows have no names and no column for the decision, so their columns "
                 "would shift; give them the table's columns"
             )
-        return vote(self, self.classes, Conditions(table.lenient(), self.relation), no_match)
+        given = {name.casefold() for name in table.attributes}  # no rule may need the others
+        table = cut_columns(table, {n: at for n, at in self.cuts.items() if n.casefold() in given})
+        return vote(self, self.classes, Conditions(table.lenient(), self.relation, self), no_match)
 
     def predict(self, rows: Any, no_match: str = "nearest") -> list[Any]:
         """The decision for each new row, as `predictions` finds it."""
@@ -141,17 +154,18 @@ class RuleSet(Sequence[Rule]):
 
 def load_rules(path: str | os.PathLike[str]) -> RuleSet:
     """Read a rule set that `RuleSet.save` or `boolrough rules --json` wrote."""
-    fields = load_document(path, FORMAT, VERSION, SHAPE)
+    fields = load_document(path, FORMAT, VERSION, SHAPE, ADDED)
+    check_points(fields["cuts"], path)
     classes = fields["classes"] = [(each["decision"], each["rows"]) for each in fields["classes"]]
     sizes, table = {(type(value), value): rows for value, rows in classes}, fields["table"]
     damaged = f"{os.fspath(path)!r} is damaged: "
     if min(sizes.values(), default=0) < 1 or not sum(sizes.values()) == table["rows"] < 1 << 40:
         raise InputError(damaged + "its classes do not add up to its rows")
-    rules = []
+    rules, directions = [], [AT_LEAST, AT_MOST] if table["decision"] in fields["signs"] else []
+    signs = {each: signs_for(fields["signs"], each) for each in (None, *directions)}
     for number, entry in enumerate(fields["rules"], start=1):
-        decisions = (
-            entry["decision"] if isinstance(entry["decision"], list) else [entry["decision"]]
-        )
+        direction, decisions = entry["direction"], entry["union"] or entry["decision"]
+        decisions = decisions if isinstance(decisions, list) else [decisions]
         rows = [
             sizes.get((type(each), each), -1) if isinstance(each, VALUE) else -1
             for each in decisions
@@ -160,11 +174,12 @@ def load_rules(path: str | os.PathLike[str]) -> RuleSet:
         fits = len(counts) == len(rows) > 0 and all(
             0 <= a <= b for a, b in zip(counts, rows, strict=True)
         )
+        fits = fits and direction in signs
         if not fits or not 0 <= matched - sum(counts) <= table["rows"] - sum(rows):
             raise InputError(f"{damaged}rule {number} does not fit its classes")
-        outcome = table["decision"], tuple(decisions), tuple(counts)
+        outcome = table["decision"], tuple(decisions), tuple(counts), matched, sum(rows)
         rules.append(
-            Rule(entry["conditions"], *outcome, matched, sum(rows), table["rows"], fields["signs"])
+            Rule(entry["conditions"], *outcome, table["rows"], signs[direction], direction)
         )
     fields["rules"], fields["relation"] = tuple(rules), as_relation(fields["relation"])
     if fields["uncovered"] is not None:
@@ -177,7 +192,8 @@ def rule_fields(rule: Rule) -> dict[str, Any]:
     decisions = list(map(_plain, rule.decisions))
     return {
         "conditions": {name: _plain(value) for name, value in rule.conditions.items()},
-        "decision": decisions[0] if len(decisions) == 1 else decisions,
+        "decision": decisions[0] if len(decisions) == 1 or rule.direction else decisions,
+        **({"direction": rule.direction, "union": decisions} if rule.direction else {}),
         "kind": rule.kind,
         "support": rule.support,
         "counts": rule.counts,
@@ -194,6 +210,7 @@ def rule_csv(rules: Iterable[Rule]) -> Iterator[str]:
 
 def _cells(rule: Rule) -> list[Any]:
     decision = rule.decision if rule.kind == "certain" else " OR ".join(map(str, rule.decisions))
+    decision = f"{rule.direction.replace('-', ' ')} {rule.decision}" if rule.direction else decision
     return [str(rule), decision, rule.kind, len(rule.conditions), rule.support, *rule.measures]
 
 

@@ -3,34 +3,47 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 
 from boolrough.errors import InputError, unknown
-from boolrough.induction import luo
+from boolrough.induction import luo, union_selection
 from boolrough.induction.cover import CoverSearch
-from boolrough.induction.local import LocalFunctions, RuleOptions, local_functions
+from boolrough.induction.local import (
+    LocalFunctions,
+    RuleOptions,
+    local_functions,
+    rule_setting,
+    signs_of,
+    union_model,
+)
 from boolrough.induction.packed import PackedRules, RowRule
 from boolrough.induction.primes import PrimeRules, shortest_rules
 from boolrough.induction.rule import Rule
 from boolrough.induction.ruleset import RuleSet
-from boolrough.question import check_engine, refusals
+from boolrough.induction.union_selection import MinimalRules, UnionCoverSearch
+from boolrough.induction.unions import UnionRules
+from boolrough.model import Model
+from boolrough.question import check_count, check_engine, refusals
 from boolrough.reduction import Status
-from boolrough.table import RowName
-from boolrough_solvers.budget import StoppedError
+from boolrough.relations import as_relation
+from boolrough_solvers.budget import Budget, StoppedError
+
+T = TypeVar("T")
 
 SELECTIONS = ("cover", "shortest", "all", "indiscernibility", "completion")
+KINDS = ("both", "certain", "possible")
 DEFAULT_EFFORT = 4_000_000  # spent on improving a cover, unless a time limit is given
 MOST_HELD = 1 << 29  # bytes of rules that `select="all"` holds; `prime_rules` holds none
+RULE_BYTES = 600  # of a rule that is not packed
 
 
 class RuleStream(Iterator[Rule]):
     """A lazy stream of prime rules. `count` and `complete` say how far it has come."""
 
-    def __init__(self, primes: PrimeRules) -> None:
-        self.model, self._primes = primes.functions.model, primes
-        self.is_limited = primes.is_limited
+    def __init__(self, primes: PrimeRules | MinimalRules, is_limited: bool) -> None:
+        self.model, self.is_limited, self._primes = primes.model, is_limited, primes
         self._rules = self._each_rule()
 
     def __next__(self) -> Rule:
@@ -49,7 +62,7 @@ class RuleStream(Iterator[Rule]):
     @property
     def summary(self) -> RuleSet:
         """What a `RuleSet` would say of the stream so far, without the rules."""
-        return _rule_set(self._primes.functions, (), "all", self.complete)
+        return _rule_set(self.model, self._primes.budget, (), "all", self.complete)
 
     def skip(self) -> int:
         """Count the rules in place of listing them."""
@@ -58,11 +71,24 @@ class RuleStream(Iterator[Rule]):
         self._rules.close()
         return self.count
 
+    def _held(self) -> RuleSet:
+        """The rules as a set, as far as memory allows."""
+        primes, held = self._primes, list[Any]()
+        size = 8 * (primes.functions.words + 2) if isinstance(primes, PrimeRules) else RULE_BYTES
+        with closing(primes.batches()) as batches:
+            for batch in batches:
+                held.append(batch)
+                if primes.count * size > MOST_HELD:
+                    break
+        if isinstance(primes, PrimeRules):
+            return replace(self.summary, rules=PackedRules.of(primes.functions, []).extended(held))
+        return replace(self.summary, rules=[rule for batch in held for rule in batch])
+
     def _each_rule(self) -> Generator[Rule]:
         with closing(self._primes.batches()) as batches:
             for batch in batches:
                 yield from batch
-        self._primes.functions.budget.pass_on_interrupt()
+        self._primes.budget.pass_on_interrupt()
 
 
 def prime_rules(
@@ -70,6 +96,7 @@ def prime_rules(
     *,
     max_length: int | None = None,
     min_support: int = 1,
+    kind: str | None = None,
     **options: Unpack[RuleOptions],
 ) -> RuleStream:
     """Yield every prime rule once, lazily and in constant memory. The options are those of `rules`.
@@ -80,7 +107,14 @@ def prime_rules(
     ...     print(rule)
     IF b = 1 THEN d = 1
     """
-    return RuleStream(PrimeRules(local_functions(table, options), max_length, min_support))
+    check_count("the least support", min_support)
+    check_count("the greatest length", max_length or 0)
+    source = _source(table, kind, options)
+    attributes, rows = len(source.model.table.attributes), source.model.table.rows
+    length = attributes if max_length is None else min(int(max_length), attributes)
+    lister: Any = MinimalRules if isinstance(source, UnionRules) else PrimeRules
+    primes = lister(source, length, min(int(min_support), rows + 1))
+    return RuleStream(primes, length < attributes or min_support > 1)
 
 
 def rules(
@@ -91,6 +125,7 @@ def rules(
     engine: str | None = None,
     max_length: int | None = None,
     min_support: int | None = None,
+    kind: str | None = None,
     **options: Unpack[RuleOptions],
 ) -> RuleSet:
     """Find decision rules that are true of the table.
@@ -105,6 +140,9 @@ def rules(
         For `cover`: whether to count `rules` (the default) or `conditions`, and what solves it.
     max_length, min_support
         For `all`: limits that prune the search.
+    kind
+        Under dominance, where rules say "at least" and "at most": `certain`, `possible`, or
+        `both`, the default.
     **options
         As for `values`. Without a `time_limit`, a cover is improved for a fixed amount of work,
         some seconds' worth; `math.inf` goes on until it is proved.
@@ -119,21 +157,30 @@ def rules(
     [0]
     """
     check_selection(select, minimize, engine, max_length, min_support)
-    functions = local_functions(table, options)
     if select == "all":
-        return _all(PrimeRules(functions, max_length, 1 if min_support is None else min_support))
+        least = 1 if min_support is None else min_support
+        stream = prime_rules(table, max_length=max_length, min_support=least, kind=kind, **options)
+        return stream._held()
+    source, engine = _source(table, kind, options), engine or "auto"
     effort = DEFAULT_EFFORT if options.get("time_limit") is None else np.inf
-    with functions.budget, refusals(engine or "auto"):
+    budget, minimize = source.budget, minimize or "rules"
+    with budget, refusals(engine):
         if select == "cover":
-            return _cover(functions, minimize or "rules", engine or "auto", effort)
+            searcher: Any = UnionCoverSearch if isinstance(source, UnionRules) else CoverSearch
+            search = searcher(source, minimize == "conditions", engine)
+            return _cover(source.model, budget, search, minimize, effort)
+        if isinstance(source, UnionRules):
+            if select != "shortest":
+                raise InputError("an indiscernibility matrix compares rows by equality only")
+            found, complete = _collect(budget, lambda: union_selection.shortest_rules(source))
+            return _rule_set(source.model, budget, found, select, complete)
         if select == "shortest":
-            rows = functions.distinct
-            return _collect(functions, select, lambda: shortest_rules(functions, rows))
-        published = _collect(functions, select, lambda: luo.true_entries(functions))
+            return _packed(source, select, lambda: shortest_rules(source, source.distinct))
+        published = _packed(source, select, lambda: luo.true_entries(source))
         entries = published.rules
         assert isinstance(entries, PackedRules)
         if select == "completion":
-            return _collect(functions, select, lambda: luo.completion(entries), published.complete)
+            return _packed(source, select, lambda: luo.completion(entries), published.complete)
         return _compared(published, entries, effort) if published.complete else published
 
 
@@ -156,67 +203,77 @@ def check_selection(
         raise InputError("--max-length and --min-support apply only to --select all")
 
 
+def _source(table: Any, kind: str | None, options: RuleOptions) -> LocalFunctions | UnionRules:
+    """What the relation's rules are found from."""
+    if kind not in (None, *KINDS):
+        raise unknown("kind of rule", str(kind), KINDS)
+    if as_relation(options.get("relation", "equality")).ordered:
+        return UnionRules(*rule_setting(table, options, union_model), kind or "both")
+    if kind:
+        raise InputError("--kind applies only to the dominance relation")
+    return local_functions(table, options)
+
+
 def _rule_set(
-    functions: LocalFunctions, found: Sequence[Rule], select: str, complete: bool
+    model: Model, budget: Budget, found: Sequence[Rule], select: str, complete: bool
 ) -> RuleSet:
-    table = functions.table
-    uncovered: tuple[RowName, ...] | None = None
+    table = model.table
     assert table.decision is not None
-    if complete and select in ("cover", "shortest", "completion"):
-        uncovered = ()
-    elif select in ("cover", "indiscernibility") and isinstance(found, PackedRules):
-        uncovered = tuple(map(table.row_name, functions.uncovered(found.rows, found.attributes)))
     return RuleSet(
         rules=found,
-        classes=list(zip(table.decision.values, functions.class_sizes, strict=True)),
+        classes=list(
+            zip(table.decision.values, np.bincount(table.decisions).tolist(), strict=True)
+        ),
         table=table.summary,
-        reading={key: table.reading[key] for key in ("missing", "case")},
-        relation=functions.model.relation,
-        signs=functions.signs,
+        reading=table.value_reading,
+        relation=model.relation,
+        signs=signs_of(model),
         select=select,
         complete=complete,
-        stopped=None if complete else functions.budget.reason or "limit",
-        uncovered=uncovered,
-        model=functions.model,
+        stopped=None if complete else budget.reason or "limit",
+        uncovered=() if complete and select in ("shortest", "completion") else None,
+        cuts=table.cuts,
+        model=model,
     )
 
 
-def _all(primes: PrimeRules) -> RuleSet:
-    functions = primes.functions
-    held = []
-    with closing(primes.batches()) as batches:
-        for batch in batches:
-            held.append(batch)
-            if primes.count * 8 * (functions.words + 2) > MOST_HELD:
-                break
-    return _rule_set(
-        functions, PackedRules.of(functions, []).extended(held), "all", primes.complete
-    )
-
-
-def _collect(
-    functions: LocalFunctions,
-    select: str,
-    search: Callable[[], Iterator[RowRule]],
-    complete: bool = True,
-) -> RuleSet:
-    """The rules that a search yields before it ends or is stopped."""
-    found: list[RowRule] = []
+def _collect(budget: Budget, search: Callable[[], Iterator[T]]) -> tuple[list[T], bool]:
+    """What a search yields before it ends or is stopped, and whether it ended."""
+    found: list[T] = []
 
     def work() -> None:
         for rule in search():
             found.append(rule)  # one at a time, so that a stop keeps those before it
 
     try:
-        functions.budget.run(work)
+        budget.run(work)
     except StoppedError:
-        complete = False
-    return _rule_set(functions, PackedRules.of(functions, found[:]).tidied(), select, complete)
+        return found[:], False
+    return found, True
 
 
-def _cover(functions: LocalFunctions, minimize: str, engine: str, most_effort: float) -> RuleSet:
-    budget, search = functions.budget, CoverSearch(functions, minimize == "conditions", engine)
+def _packed(
+    functions: LocalFunctions,
+    select: str,
+    search: Callable[[], Iterator[RowRule]],
+    complete: bool = True,
+) -> RuleSet:
+    found, has_ended = _collect(functions.budget, search)
+    packed = PackedRules.of(functions, found).tidied()
+    rule_set = _rule_set(functions.model, functions.budget, packed, select, complete and has_ended)
+    if select != "indiscernibility":
+        return rule_set
+    left = functions.uncovered(packed.rows, packed.attributes)
+    return replace(rule_set, uncovered=tuple(map(functions.table.row_name, left)))
 
+
+def _cover(
+    model: Model,
+    budget: Budget,
+    search: CoverSearch | UnionCoverSearch,
+    minimize: str,
+    most_effort: float,
+) -> RuleSet:
     def work() -> None:
         search.cover_greedily()
         spent = reported = 0
@@ -226,20 +283,19 @@ def _cover(functions: LocalFunctions, minimize: str, engine: str, most_effort: f
                 if spent > most_effort:
                     return
                 if spent > reported + 50_000:
-                    budget.report(lower=search.lower, upper=sum(map(search.cost, search.parts)))
+                    budget.report(lower=search.lower, upper=search.upper)
                     reported = spent
                 budget.check()
 
     with suppress(StoppedError):
         budget.run(work)
-    lower, complete = search.lower, all(part.covered for part in search.parts)
-    found = PackedRules.of(
-        functions, [rule for part in search.parts for rule in part.rules]
-    ).tidied()
-    cost = int(np.bitwise_count(found.attributes).sum()) if minimize == "conditions" else len(found)
+    lower, complete = search.lower, search.complete
+    found, uncovered = search.outcome()
+    cost = sum(len(rule.conditions) for rule in found) if minimize == "conditions" else len(found)
     is_optimal = complete and cost == lower
     return replace(
-        _rule_set(functions, found, "cover", complete),
+        _rule_set(model, budget, found, "cover", complete),
+        uncovered=tuple(map(model.table.row_name, uncovered)),
         minimize=minimize,
         status=Status.OPTIMAL if is_optimal else Status.FEASIBLE if complete else None,
         cost=cost,
@@ -253,7 +309,8 @@ def _compared(published: RuleSet, entries: PackedRules, effort: float) -> RuleSe
     functions, not_prime = entries.functions, None
     with suppress(StoppedError):
         not_prime = functions.budget.run(lambda: luo.count_not_prime(entries))
-    exact = _cover(functions, "rules", "auto", effort)
+    search = CoverSearch(functions, False, "auto")
+    exact = _cover(functions.model, functions.budget, search, "rules", effort)
     comparison = {
         "not_prime": not_prime,
         "cover": exact.cost if exact.complete else None,

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boolrough.coding import Codes
+from boolrough.coding import Codes, Column
 from boolrough.criteria.crisp import DownwardUnions, PositiveRegion, UpwardUnions
-from boolrough.errors import InputError
 from boolrough.model import Approximation
 from boolrough.models.spreads import NeighborModel, Side
 from boolrough.neighborhoods import Neighborhoods
 from boolrough.relations import Mixed
+from boolrough.relations.base import Relation
 from boolrough.relations.dominance import Dominance
 
 
@@ -37,17 +37,28 @@ class DominanceModel(NeighborModel):
     @cached_property
     def ranks(self) -> Codes:
         """Each class's rank: higher is better."""
+        return (
+            self._class_order.class_ranks(self.table) if self.table.decision else np.zeros(1, int)
+        )
+
+    def relation_of(self, column: Column) -> Relation:
+        """The relation that compares one column, which may be the decision."""
+        if column is self.table.decision:
+            return self._class_order
+        relation = self.relation
+        return relation.of(self.table, column) if isinstance(relation, Mixed) else relation
+
+    def sign(self, column: Column) -> str:
+        """How a rule writes that a value of this column is at least as good as another."""
+        return self.relation_of(column).sign(self.table, column)
+
+    @cached_property
+    def _class_order(self) -> Dominance:
         decision, relation = self.table.decision, self.relation
-        if decision is None:
-            return np.zeros(1, np.intp)
+        assert decision is not None
         parts = relation.parts if isinstance(relation, Mixed) else [relation]
         orders = [part for part in parts if isinstance(part, Dominance)]
-        for order in orders:
-            if order.direction(self.table, decision) != "nominal":
-                return order.ranks(self.table, decision)
-        raise InputError(
-            f"dominance needs ordered classes; list them worst first in --order {decision.name}=..."
-        )
+        return min(orders, key=lambda order: order.direction(self.table, decision) == "nominal")
 
     @cached_property
     def below(self) -> Neighborhoods:
@@ -60,6 +71,11 @@ class DominanceModel(NeighborModel):
     def full_range(self) -> NDArray[np.intp]:
         """Each row's floor and ceiling under all the attributes."""
         return self._range(self.everything, self.all_rows)
+
+    def standing(self, mirrored: bool) -> tuple[Codes, Codes, Codes]:
+        """Each class's rank, and each row's floor and ceiling; if `mirrored`, upside down."""
+        floor, ceiling = self.full_range.T
+        return (-self.ranks, -ceiling, -floor) if mirrored else (self.ranks, floor, ceiling)
 
     @cached_property
     def full_view(self) -> NDArray[Any]:
@@ -78,9 +94,9 @@ class DominanceModel(NeighborModel):
 
     @property
     def description(self) -> dict[str, Any]:
-        relation, table, directions = self.relation, self.table, {}
+        table, directions = self.table, {}
         for column in table.columns:
-            own = relation.of(table, column) if isinstance(relation, Mixed) else relation
+            own = self.relation_of(column)
             directions[column.name] = (
                 own.direction(table, column) if isinstance(own, Dominance) else own.name
             )
@@ -106,13 +122,14 @@ class DominanceModel(NeighborModel):
         return self.full_range if scope is self.everything else self._range(scope, self.all_rows)
 
     def _range(self, scope: Any, rows: Codes) -> NDArray[np.intp]:
-        ends = []
-        for near, pick in (self.near, np.minimum), (self.below, np.maximum):
-            row, decision, _ = near.census(scope, rows).shares
-            ends.append(
-                pick.reduceat(self.ranks[decision], np.flatnonzero(np.diff(row, prepend=-1)))
-            )
-        return np.column_stack(ends)
+        floor = _least(self.near, self.ranks, scope, rows)
+        return np.column_stack([floor, -_least(self.below, -self.ranks, scope, rows)])
+
+    def least_among(self, figures: Codes, mirrored: bool) -> Codes:
+        """For each row, the least figure of the rows that dominate it, or that it dominates."""
+        distinct, codes = np.unique(figures, return_inverse=True)
+        near = Neighborhoods((self.below if mirrored else self.near).comparisons, codes)
+        return _least(near, distinct, self.everything, self.all_rows)
 
     def _kept(self, ranges: NDArray[np.intp]) -> NDArray[Any]:
         floor, ceiling = ranges.T
@@ -122,3 +139,9 @@ class DominanceModel(NeighborModel):
             DownwardUnions.name: ceiling,
         }
         return np.asarray(only.get(self.criterion.name, ranges))
+
+
+def _least(near: Neighborhoods, figures: Codes, scope: Any, rows: Codes) -> Codes:
+    """For each of some rows, the least figure of a class in its neighborhood."""
+    row, decision, _ = near.census(scope, rows).shares
+    return np.minimum.reduceat(figures[decision], np.flatnonzero(np.diff(row, prepend=-1)))

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
-from boolrough.coding import Codes, Column
+from boolrough.coding import Codes, Column, number_ranks
 from boolrough.errors import InputError
 from boolrough.names import as_list
 from boolrough.relations.base import Alike, WithGaps
@@ -65,6 +66,7 @@ class Dominance(WithGaps):
 
     def ranks(self, table: Table, column: Column) -> Codes:
         """For an ordered column, each code's rank: higher is better."""
+        is_cost = self.direction(table, column) == "cost"
         if levels := self._levels(table, column):
             place = {column.code_of(level, table.policy): at for at, level in enumerate(levels)}
             for code in np.flatnonzero(self.known(table, column)).tolist():
@@ -74,9 +76,20 @@ class Dominance(WithGaps):
                     )
             values = np.array([place.get(code, 0) for code in range(len(column.values))])
         else:
-            values = self.whole_numbers(table, column)[0]
-        is_cost = self.direction(table, column) == "cost"
+            known = self.known(table, column)
+            values = np.zeros(len(known), np.intp)
+            values[known] = number_ranks([key or "0" for key in compress(column.keys, known)])
         return np.unique(-values if is_cost else values, return_inverse=True)[1]
+
+    def class_ranks(self, table: Table) -> Codes:
+        """Each class's rank. The table must have a decision."""
+        assert table.decision is not None
+        if self.direction(table, table.decision) == "nominal":
+            raise InputError(
+                "dominance needs ordered classes; list them worst first in "
+                f"--order {table.decision.name}=..."
+            )
+        return self.ranks(table, table.decision)
 
     def sign(self, table: Table, column: Column) -> str:
         return {"gain": ">=", "cost": "<=", "nominal": "="}[self.direction(table, column)]

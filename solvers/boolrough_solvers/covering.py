@@ -7,7 +7,7 @@ bound. Subgradient steps raise that bound and guide a greedy cover (Caprara, Fis
 
 import math
 from collections.abc import Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -27,6 +27,7 @@ GRID = 2.0**20  # prices are multiples of 1 / GRID, so that their sums are exact
 ROUNDS, STEPS = 60, 30
 JOINING = 400  # sets that join the working ones in each round
 MOST_WORKING = 3000
+MOST_CELLS = 100_000_000  # sets times items, for the exact step
 
 
 class Incidence(NamedTuple):
@@ -61,18 +62,34 @@ class Cover:
     items: int
     chosen: Indices
     lower: int
+    places: Indices = field(init=False)  # where each set stood at first
+
+    def __post_init__(self) -> None:
+        self.places = np.arange(len(self.sets))
+
+    @property
+    def answer(self) -> Indices:
+        """The chosen sets, by their first places."""
+        return self.places[self.chosen]
 
     @property
     def upper(self) -> int:
         """What the chosen sets cost."""
         return int(self.costs[self.chosen].sum())
 
-    def keep_only(self, kept: Indices) -> Indices:
-        """Drop all but these sets and the chosen ones. Returns the old places of those left."""
+    def keep_only(self, kept: Indices) -> None:
+        """Drop all but these sets and the chosen ones."""
         kept = np.union1d(kept, self.chosen)
-        self.sets, self.costs = self.sets[kept], self.costs[kept]
+        self.sets, self.costs, self.places = self.sets[kept], self.costs[kept], self.places[kept]
         self.chosen = np.searchsorted(kept, self.chosen)
-        return kept
+
+
+def narrow(cover: Cover) -> Generator[int]:
+    """Tighten both bounds, and drop the sets that no better cover needs. Yields its effort."""
+    for step in relax, undominated:
+        if cover.lower < cover.upper:
+            cover.keep_only((yield from step(cover)))
+    yield 0
 
 
 def relax(cover: Cover) -> Generator[int, None, Indices]:
@@ -119,6 +136,8 @@ def undominated(cover: Cover) -> Generator[int, None, Indices]:
 
 def finish_exactly(cover: Cover, engine: str, budget: Budget) -> Generator[int]:
     """Close the bounds with an engine: a variable for each set, and a clause for each item."""
+    if cover.lower >= cover.upper or len(cover.sets) * cover.items > MOST_CELLS:
+        return
     clauses = bits.from_flags(bits.to_flags(cover.sets, cover.items).T)
     problem = Problem(ListedClauses(clauses, len(cover.sets)), tuple(cover.costs.tolist()))
     known = Solution(bits.mask_of(cover.chosen), False, 0, None, None, engine)
@@ -126,9 +145,9 @@ def finish_exactly(cover: Cover, engine: str, budget: Budget) -> Generator[int]:
         if problem.cost(solution.chosen) < cover.upper:
             cover.chosen = np.array(bits.members(solution.chosen), np.intp)
         cover.lower = max(cover.lower, solution.lower_bound)
+        yield solution.effort
         if cover.lower >= cover.upper:
             return
-        yield solution.effort
 
 
 def _ascend(

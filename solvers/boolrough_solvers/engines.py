@@ -1,7 +1,8 @@
 """The contract that every engine keeps, and how `auto` chooses among them."""
 
+import heapq
 import importlib
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack
 from typing import Protocol, cast
 
@@ -72,6 +73,16 @@ def minimize(name: str, bounds: Bounds) -> Generator[tuple[str, int]]:
             charged[current] += effort * (1 if current == names[0] else FAVOUR)
             has_finished = bounds.met and current != WALK
             yield current if has_finished else next(iter(charged)), effort
+
+
+def in_turns(runs: Iterable[Generator[int]]) -> Generator[int]:
+    """Advance whichever run has spent the least effort, so that a hard one starves no other."""
+    waiting = [(0, turn, run) for turn, run in enumerate(runs)]
+    while waiting:
+        spent, turn, run = heapq.heappop(waiting)
+        if (effort := next(run, None)) is not None:
+            heapq.heappush(waiting, (spent + effort, turn, run))
+            yield effort
 
 
 def _steps(name: str, bounds: Bounds) -> Generator[int]:

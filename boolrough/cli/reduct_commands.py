@@ -1,49 +1,18 @@
-"""The commands: each calls the library once, and hands the result to a report."""
+"""The commands on reducts. Each calls the library, and hands the result to a report."""
 
-import functools
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 import boolrough as br
 from boolrough.cli import options
-from boolrough.cli.options import Decorator
+from boolrough.cli.group import command
 
 if TYPE_CHECKING:
     from boolrough.cli.report import Report
     from boolrough.cli.session import Session
 
-
 QUICK_BETA_INTERVALS = 200_000  # rows times subsets, since no time limit covers them
-RULE_CHOICES = ("select", "minimize", "max_length", "min_support")
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="boolrough")
-def boolrough() -> None:
-    """Exact reducts of a decision table, with proofs.
-
-    TABLE is a CSV or TSV file, gzipped or not, or - for standard input.
-    """
-
-
-def command(*parameters: Decorator) -> Callable[[Callable[["Session"], "Report"]], click.Command]:
-    """Make a command of a function from a session to a report."""
-
-    def register(answer: Callable[["Session"], "Report"]) -> click.Command:
-        @functools.wraps(answer)
-        def callback(**given: Any) -> int:
-            from boolrough.cli.session import Session
-
-            with Session(given) as session:
-                return session.deliver(answer(session))
-
-        for parameter in reversed(parameters):
-            callback = parameter(callback)  # type: ignore[assignment]
-        return boolrough.command()(callback)
-
-    return register
 
 
 @command(
@@ -184,75 +153,6 @@ def export(session: "Session") -> "Report":
     table = session.read_table()
     text = br.export(table, **session.take("format"), **session.search())
     return Report(text.splitlines(), notes=table.notes)
-
-
-@command(
-    *options.TABLE,
-    click.option("--shortest", is_flag=True, help="Only each row's shortest value reducts."),
-    *options.WITHIN,
-    *options.RELATION,
-    *options.LIMITS,
-    *options.OUTPUT,
-)
-def values(session: "Session") -> "Report":
-    """Find each row's value core and value reducts."""
-    from boolrough.cli.rule_reports import values_report
-
-    table = session.read_table()
-    within = session.names(table, "within") or None
-    return values_report(
-        br.values(table, **session.take("shortest"), within=within, **session.search())
-    )
-
-
-@command(
-    *options.TABLE,
-    *options.RULES,
-    click.option("--count", is_flag=True, help="Count the rules in place of listing them."),
-    *options.OUTPUT,
-)
-def rules(session: "Session") -> "Report":
-    """Find decision rules. With -o, NAME.json saves them and NAME.csv adds all their measures."""
-    from boolrough.cli.rule_reports import rules_report, stream_report
-
-    table, only_count = session.read_table(), session.given["count"]
-    choice = session.take(*RULE_CHOICES)
-    choice["within"] = session.names(table, "within") or None
-    if choice.get("select") != "all" or session.take("minimize", "engine"):
-        return rules_report(br.rules(table, **choice, **session.search()), only_count)
-    del choice["select"]
-    return stream_report(br.prime_rules(table, **choice, **session.search()), only_count)
-
-
-@command(
-    *options.TABLE,
-    click.argument("new"),
-    click.option(
-        "--no-match",
-        type=click.Choice(["nearest", "majority", "none"]),
-        default="nearest",
-        help="If no rule fires: the nearest rules vote (the default), the largest class, or none.",
-    ),
-    *options.RULES,
-    *options.OUTPUT,
-)
-def predict(session: "Session") -> "Report":
-    """Decide the rows of NEW by the rules of TABLE, which may be a saved NAME.json."""
-    from boolrough.cli.rule_reports import prediction_report
-
-    if session.given["table"].lower().removesuffix(".gz").endswith(".json"):
-        if session.take(*RULE_CHOICES, "within", "relation", "decision"):
-            raise click.UsageError(
-                "saved rules are used as they are, with no options that choose rules"
-            )
-        found = br.load_rules(session.given["table"])
-        new = session.read_new_rows(found.reading)
-    else:
-        table, new = session.read_table(), session.read_new_rows({})
-        within = session.names(table, "within") or None
-        found = br.rules(table, **session.take(*RULE_CHOICES), within=within, **session.search())
-    no_match = session.given["no_match"]
-    return prediction_report(found, found.predictions(new, no_match), no_match)
 
 
 @command(*options.TABLE, *options.WITHIN, *options.MODEL, *options.OUTPUT)

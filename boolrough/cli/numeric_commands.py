@@ -1,0 +1,77 @@
+"""The commands on numeric and ordered data."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+import boolrough as br
+from boolrough.cli import options
+from boolrough.cli.group import command
+
+if TYPE_CHECKING:
+    from boolrough.cli.report import Report
+    from boolrough.cli.session import Session
+
+
+@command(
+    *options.TABLE,
+    click.option("--method", metavar="NAME", help="exact (the default) or greedy."),
+    options.NOMINAL,
+    click.option("--preserve", metavar="NAME", help="By default decision-pairs."),
+    *options.ENGINE,
+    *options.LIMITS,
+    *options.OUTPUT,
+)
+def discretize(session: "Session") -> "Report":
+    """Find the fewest cuts that keep the classes apart. -o NAME.json saves them for --cuts."""
+    from boolrough.cli.numeric_reports import cuts_report
+
+    choices = session.take("method", "nominal", "preserve", "engine")
+    return cuts_report(br.discretize(session.read_table(), **choices, **session.clock()))
+
+
+@command(
+    *options.TABLE,
+    click.argument("new"),
+    click.option("--pairs", metavar="FILE", help="Stated pairs, in place of a decision."),
+    *options.PREFERENCES,
+    options.NOMINAL,
+    options.repeated("--ordinal", "COL", "Numbers whose differences mean nothing."),
+    click.option("--select", metavar="NAME", help="Rules: cover (the default), shortest or all."),
+    click.option("--kind", metavar="NAME", help="Rules: certain (the default), possible or both."),
+    *options.LIMITS,
+    *options.OUTPUT,
+)
+def rank(session: "Session") -> "Report":
+    """Rank the objects in NEW by rules that compare those in TABLE pair by pair."""
+    from boolrough.cli.numeric_reports import ranking_report
+
+    table = session.read_table({"decision": None} if session.given["pairs"] else {})
+    scales = session.take("lower_is_better", "order", "nominal", "ordinal")
+    choices = session.take("pairs", "select", "kind")
+    new = session.read_new_rows({})
+    return ranking_report(br.rank(table, new, **scales, **choices, **session.clock()))
+
+
+@command(
+    *options.TABLE,
+    click.option("--epsilon", metavar="E", help="Scores up to this count as 0; by default 0.1."),
+    click.option("--intervals", type=int, metavar="P", help="The most intervals; by default 10."),
+    click.option("--permutations", type=int, metavar="N", help="For p-values; by default 999."),
+    click.option("--seed", type=int, help="For those shuffles."),
+    options.NOMINAL,
+    options.repeated("--order", "COL=A,B,C", "Levels, low first.", callback=options.assignments),
+    click.option("--plot", metavar="FILE", help="Also draw the scores: .png, .svg or .pdf."),
+    *options.OUTPUT,
+)
+def monotone(session: "Session") -> "Report":
+    """Say for each attribute whether a numeric decision rises or falls with it."""
+    from boolrough.cli.numeric_reports import monotone_report
+
+    choices = session.take("epsilon", "intervals", "permutations", "seed", "nominal", "order")
+    found = br.monotone(session.read_table({"undecided": "drop"}), **choices)
+    if session.given["plot"]:
+        from boolrough import plots
+
+        plots.save(found.plot(), session.given["plot"])
+    return monotone_report(found)
