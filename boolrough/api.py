@@ -58,6 +58,10 @@ from boolrough.relations.joint import LimitedTolerance, ValuedTolerance
 from boolrough.relations.nominal import Characteristic, Custom, Equality, Similarity, Tolerance
 from boolrough.relations.numeric import Interval, Neighborhood, intervals_from_points
 from boolrough.table import Table
+from boolrough.teaching.exercises import Exercise, exercise
+from boolrough.teaching.explanation import Explanation, explain
+from boolrough.teaching.formulas import boolean_function
+from boolrough.teaching.grading import Grade, Mistake, grade
 from boolrough.verification import Verdict, Verification, verify
 from boolrough.witness import Witness
 
@@ -84,8 +88,11 @@ __all__ = [
     "Dominance",
     "DownwardUnions",
     "Equality",
+    "Exercise",
+    "Explanation",
     "Fuzzy",
     "GeneralizedDecision",
+    "Grade",
     "IncompleteError",
     "Indiscernibility",
     "IndiscernibilityMatrix",
@@ -96,6 +103,7 @@ __all__ = [
     "MaxDistribution",
     "Measures",
     "MinimumReduct",
+    "Mistake",
     "Mixed",
     "Model",
     "Monotonicity",
@@ -135,6 +143,7 @@ __all__ = [
     "approximate",
     "audit",
     "beta_intervals",
+    "boolean_function",
     "certify",
     "check",
     "core",
@@ -142,7 +151,10 @@ __all__ = [
     "discernibility_function",
     "discernibility_matrix",
     "discretize",
+    "exercise",
+    "explain",
     "export",
+    "grade",
     "indiscernibility_matrix",
     "intervals_from_points",
     "is_reduct",

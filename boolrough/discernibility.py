@@ -3,7 +3,8 @@
 No search builds either of them.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -13,8 +14,10 @@ import pandas as pd
 from boolrough.errors import UnsupportedError
 from boolrough.model import Model, ModelOptions
 from boolrough.models import model_of
+from boolrough.pages.blocks import Block, Formula, Grid, Group, Shown, Text
 from boolrough.question import Question, RunOptions, pose
 from boolrough.table import RowName
+from boolrough.text import counted, listed, printable, quoted, shown
 from boolrough_solvers import bits, solve
 from boolrough_solvers.budget import Budget, StoppedError
 from boolrough_solvers.pool import ListedClauses
@@ -25,10 +28,11 @@ if TYPE_CHECKING:
     import sympy
 
 MOST_FRAME_CELLS = 50_000_000  # pairs of rows times attributes
+MOST_SHOWN = 15  # rows of a matrix in a notebook; a function shows ten times as many clauses
 
 
 @dataclass(frozen=True)
-class DiscernibilityMatrix:
+class DiscernibilityMatrix(Shown):
     """For two rows that must be told apart, the attributes that do it; otherwise nothing.
 
     Entries are worked out when asked for, so a table of any size has one.
@@ -59,6 +63,17 @@ class DiscernibilityMatrix:
         cells = [[row.get(y, ()) for y in range(table.rows)] for row in entries]
         return pd.DataFrame(cells, index=names, columns=names)
 
+    def _blocks(self) -> Sequence[Block]:
+        table, rows = self.model.table, self.model.all_rows[:MOST_SHOWN]
+        names = [shown(table.row_name(row)) for row in rows.tolist()]
+        entries = [dict(self._entries(x, rows)) for x in rows.tolist()]
+        cells = [[listed(each[y], 6) if y in each else "" for y in rows] for each in entries]
+        grid = Grid(
+            ["row", *names], [[x, *row] for x, row in zip(names, cells, strict=True)], "matrix"
+        )
+        rest = Text(f"These are the first {MOST_SHOWN} of {table.rows:,} rows.")
+        return [grid, *[rest] * (table.rows > MOST_SHOWN)]
+
     def _entries(self, x: int, ys: Any) -> Iterator[tuple[int, tuple[str, ...]]]:
         obliged, clauses = self.model.entries(x, ys)
         entries = (
@@ -68,7 +83,7 @@ class DiscernibilityMatrix:
 
 
 @dataclass(frozen=True)
-class DiscernibilityFunction:
+class DiscernibilityFunction(Shown):
     """The clauses left after absorption. The prime implicants are the reducts."""
 
     attributes: tuple[str, ...]
@@ -83,9 +98,8 @@ class DiscernibilityFunction:
         return len(self.masks)
 
     def __str__(self) -> str:
-        factors = (
-            f"({' | '.join(names)})" if len(names) > 1 else names[0] for names in self.clauses
-        )
+        clauses = (list(map(_variable, names)) for names in self.clauses)
+        factors = (f"({' | '.join(names)})" if len(names) > 1 else names[0] for names in clauses)
         return " & ".join(factors) or "True"
 
     def to_sympy(self) -> "sympy.Basic":
@@ -104,6 +118,11 @@ class DiscernibilityFunction:
 
     def prime_implicants(self) -> list[tuple[str, ...]]:
         """All the reducts, shortest first. There may be exponentially many; `reducts` is lazy."""
+        return list(map(self._names, self.primes))
+
+    @property
+    def primes(self) -> list[int]:
+        """The same as masks."""
         count = len(self.attributes)
         source = ListedClauses(bits.pack(self.masks, bits.words_for(count)), count)
         with Budget() as budget:
@@ -114,7 +133,15 @@ class DiscernibilityFunction:
             except StoppedError:
                 raise KeyboardInterrupt from None
         masks = [mask for batch in batches for mask in bits.unpack(batch)]
-        return [self._names(mask) for mask in sorted(masks, key=bits.reading_order)]
+        return sorted(masks, key=bits.reading_order)
+
+    def _blocks(self) -> Sequence[Block]:
+        shortest = self.masks[: 10 * MOST_SHOWN]
+        rest = Text(f"These are the shortest of {counted(len(self), 'clause')}.")
+        return [
+            formula_block(self.attributes, shortest, "f =", True),
+            *[rest] * (shortest != self.masks),
+        ]
 
     def _names(self, mask: int) -> tuple[str, ...]:
         return tuple(self.attributes[position] for position in bits.members(mask))
@@ -151,6 +178,22 @@ def discernibility_function(table: Any, **options: Unpack[RunOptions]) -> Discer
     return function_of(pose(table, **options))
 
 
+def formula_block(
+    names: Sequence[str],
+    masks: Sequence[int],
+    label: str,
+    is_cnf: bool,
+    struck: Collection[int] = (),
+) -> Formula:
+    """A CNF or a DNF as a part of a document."""
+    members = list(map(bits.members, masks))
+    groups = [
+        Group([_variable(names[at]) for at in each], each, mask in struck)
+        for mask, each in zip(masks, members, strict=True)
+    ]
+    return Formula(label, groups, is_cnf)
+
+
 def check_frame_size(rows: int, attributes: int) -> None:
     """Refuse to hold the whole of a huge matrix."""
     if rows**2 * max(attributes, 10) > MOST_FRAME_CELLS:
@@ -167,3 +210,9 @@ def function_of(question: Question) -> DiscernibilityFunction:
         masks = bits.unpack(solve.all_clauses(question.source, question.budget))
     attributes = question.model.table.attributes
     return DiscernibilityFunction(attributes, tuple(sorted(masks, key=bits.reading_order)))
+
+
+def _variable(name: str) -> str:
+    """A name within a formula, in quotes unless it is one word that is no operator."""
+    is_plain = re.fullmatch(r"(?i)(?!(?:and|or|not)\b|(?:true|false)$)\w[\w-]*", name)
+    return name if is_plain else quoted(printable(name))

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
@@ -10,9 +10,11 @@ from typing import Any, Unpack
 import numpy as np
 
 from boolrough.model import Model
+from boolrough.pages.blocks import Bars, Block, Shown, Text
 from boolrough.question import Question, ReductOptions, check_count, pose
 from boolrough.reduction import infeasibility, obstacle
 from boolrough.sources import PredicateClauses
+from boolrough.text import counted
 from boolrough.witness import Witness
 from boolrough_solvers import bits, engines
 from boolrough_solvers.absorption import finish
@@ -27,7 +29,7 @@ NAMED_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
-class ReductCount:
+class ReductCount(Shown):
     """How many reducts were found. `complete` means that it is proved that there are no more."""
 
     by_size: Mapping[int, int]
@@ -41,6 +43,12 @@ class ReductCount:
     def count(self) -> int:
         """The total over all sizes."""
         return sum(self.by_size.values())
+
+    def _blocks(self) -> Sequence[Block]:
+        claim = ", and proved to be all" if self.complete else " so far"
+        bars = [(str(size), count) for size, count in self.by_size.items()]
+        total = Text(f"{counted(self.count, 'reduct')}{claim}.", key=True)
+        return [total, *[Bars("Reducts by size", bars)] * bool(bars)]
 
 
 class Reducts(Iterator[tuple[str, ...]]):
@@ -111,6 +119,15 @@ class Reducts(Iterator[tuple[str, ...]]):
             counted = question.count(ceiling)
             self._by_size, self._complete = counted
         return self.summary
+
+    def frequencies(self) -> dict[str, int]:
+        """Count, in place of listing them, the reducts that hold each attribute."""
+        names = self.model.variables.attributes
+        totals = np.zeros(len(names), np.int64)
+        for batch in self._batches():
+            totals += bits.to_flags(batch, len(names)).sum(axis=0, dtype=np.uint16)
+            self._by_size += tally(batch)
+        return dict(zip(names, totals.tolist(), strict=True))
 
     def _named(self) -> Generator[tuple[str, ...]]:
         names = np.array(self.model.variables.attributes, dtype=object)

@@ -171,11 +171,23 @@ class Model(ABC):
     def check_pairwise(self, wanted: str) -> None:
         """Refuse what only a model of kind H has."""
         if self.kind != "H":
-            why = "is not monotone" if self.kind == "N" else "does not come down to pairs of rows"
             raise UnsupportedError(
-                f"{wanted} needs clauses from pairs of rows (class H), and {self.criterion.name} "
-                f"under the {self.relation.name} relation {why} (class {self.kind})"
+                f"{wanted} needs clauses from pairs of rows (class H), and {self.why_no_pairs}"
             )
+
+    @property
+    def why_no_pairs(self) -> str:
+        """For a model that is not of kind H, the reason."""
+        why = "is not monotone" if self.kind == "N" else "does not come down to pairs of rows"
+        return (
+            f"{self.criterion.name} under the {self.relation.name} relation {why} (class "
+            f"{self.kind})"
+        )
+
+    @property
+    def keeps(self) -> str:
+        """What completes the sentence "A reduct keeps ..."."""
+        return "apart the rows with different labels" if self.separating else self.criterion.keeps
 
     @cached_property
     def _certain(self) -> NDArray[Any]:

@@ -1,12 +1,13 @@
 """Figures from plain figures, through matplotlib. They use no pyplot, so no window and no state."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from boolrough.errors import InputError, needing
 from boolrough.files import whole_file
+from boolrough.pages.blocks import Bars
 from boolrough.text import printable
 
 with needing("plot"):
@@ -47,6 +48,24 @@ def monotone_scores(
     figure.legend(*handles, loc="outside upper center", ncols=3, title=f"Bold: dependent{rest}")
     figure.supxlabel("intervals p")
     figure.supylabel("raw score")
+    return figure
+
+
+def bar_charts(charts: Sequence[Bars]) -> Figure:
+    """Charts one above the other, with level bars."""
+    if not charts:
+        raise InputError("there is nothing to plot")
+    heights = [len(chart.bars) + 2 for chart in charts]
+    figure = Figure((7, 0.6 + 0.25 * sum(heights)), layout="constrained")
+    panels = figure.subplots(len(charts), squeeze=False, height_ratios=heights)[:, 0]
+    for panel, chart in zip(panels, charts, strict=True):
+        places, counts = range(len(chart.bars)), [count for _, count in chart.bars]
+        panel.bar_label(
+            panel.barh(places, counts, color=BLUE), [f"{n:,}" for n in counts], padding=3
+        )
+        panel.set_yticks(places, [printable(label) for label, _ in chart.bars], parse_math=False)
+        panel.set(title=chart.caption, xticks=[], xmargin=0.12, ylim=(len(counts) - 0.4, -0.6))
+        panel.spines[["top", "right", "bottom"]].set_visible(False)
     return figure
 
 

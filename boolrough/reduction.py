@@ -4,7 +4,7 @@ A *reduct* is a sufficient set of attributes with nothing removable. A *minimum*
 the fewest attributes, or the least cost. The *core* is what all reducts share.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -13,8 +13,10 @@ from typing import Any, Unpack
 from boolrough.costs import Cost
 from boolrough.errors import InputError
 from boolrough.model import Confusion, Model
+from boolrough.pages.blocks import Block, Grid, Shown, Text
 from boolrough.question import Question, ReductOptions, RunOptions, pose
 from boolrough.sources import PredicateClauses
+from boolrough.text import braced, counted, listed
 from boolrough.witness import Witness, witness
 from boolrough_solvers import bits
 from boolrough_solvers.budget import StoppedError, StopReason
@@ -31,7 +33,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class MinimumReduct:
+class MinimumReduct(Shown):
     """The cheapest reduct found, and what is proved about it.
 
     If a run is stopped in its first moments, `attributes` suffice but `minimal` is false, and
@@ -63,9 +65,24 @@ class MinimumReduct:
         """The share of the table's attributes that the reduct keeps."""
         return self.size / len(self.model.variables.attributes)
 
+    def _blocks(self) -> Sequence[Block]:
+        if self.witness:
+            return [Text("No allowed set suffices.", key=True), *self.witness._blocks()]
+        size = counted(self.size, self.model.noun) + f" at cost {self.cost}" * self.weighted
+        what, proof = "A minimum reduct", "It is proved optimal."
+        if self.status is not Status.OPTIMAL:
+            what = "The best sufficient set so far"
+            proof = (
+                f"It is not proved optimal: the minimum lies from {self.lower_bound} to "
+                f"{self.cost}."
+            )
+        core = "not known" if self.core is None else braced(self.core) if self.core else "empty"
+        result = Text(f"{what} has {size}: {braced(self.attributes)}.", key=True)
+        return [result, Text(f"{proof} The core is {core}.")]
+
 
 @dataclass(frozen=True)
-class Core:
+class Core(Shown):
     """The attributes in every reduct, each with two rows that only it tells apart."""
 
     attributes: tuple[str, ...]
@@ -83,6 +100,17 @@ class Core:
 
     def __len__(self) -> int:
         return len(self.attributes)
+
+    def _blocks(self) -> Sequence[Block]:
+        core = Text(f"Core{' so far' * (not self.complete)}: {braced(self)}.", key=True)
+        return [core, *needs_blocks(self.witnesses)]
+
+
+def needs_blocks(needs: Mapping[str, Witness]) -> list[Grid]:
+    """For a document, each attribute with the rows that need it."""
+    rows = [[name, listed(each.rows), ". ".join(each.changes)] for name, each in needs.items()]
+    head = ["attribute", "needed for rows", "without it"][: 2 + any(row[2] for row in rows)]
+    return [Grid(head, [row[: len(head)] for row in rows])] if rows else []
 
 
 def minimum_reduct(table: Any, **options: Unpack[ReductOptions]) -> MinimumReduct:

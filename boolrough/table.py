@@ -15,7 +15,8 @@ from boolrough.coding import MISSING, Codes, Column, Policy, code_column
 from boolrough.errors import InputError, some, unknown
 from boolrough.frames import columns_of
 from boolrough.names import as_list, find
-from boolrough.text import counted
+from boolrough.pages.blocks import Block, Grid, Shown, Text
+from boolrough.text import counted, shown, table_line
 from boolrough_solvers.bits import flag_width
 
 Names: TypeAlias = str | Iterable[str]
@@ -28,7 +29,7 @@ class Default(Enum):
     LAST_COLUMN = "the last column"
 
 
-class Table:
+class Table(Shown):
     """Rows described by attributes, and usually a decision for each.
 
     Parameters
@@ -257,6 +258,19 @@ class Table:
         columns = [*self.columns, self.decision] if self.decision else self.columns
         cells = {column.name: column.to_array() for column in columns}
         return pd.DataFrame(cells, pd.Index(self._ids or range(1, self.rows + 1), name=self.id))
+
+    def grid(self, rows: int, role: str = "plain") -> Grid:
+        """The first rows as a part of a document, with at most 30 attributes."""
+        columns = [*self.columns[:30], *filter(None, [self.decision])]
+        cells = [
+            [shown(self.row_name(row)), *(shown(column[row]) for column in columns)]
+            for row in range(min(rows, self.rows))
+        ]
+        return Grid([self.id or "row", *(column.name for column in columns)], cells, role)
+
+    def _blocks(self) -> Sequence[Block]:
+        is_cut = self.rows > 24 or len(self.columns) > 30
+        return [self.grid(24), Text(table_line(self.summary) + " This is its first part." * is_cut)]
 
     @cached_property
     def _row_at(self) -> dict[str, int]:

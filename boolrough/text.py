@@ -1,7 +1,8 @@
 """Users' names and values within sentences, where they must stay text."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 INVISIBLE = frozenset(["Cc", "Cf", "Cs", "Zl", "Zp"])  # Unicode's controls, formats and breaks
 
@@ -38,3 +39,23 @@ def listed(names: Iterable[object], most: int | None = None) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """`1 row` or `2,000 rows`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def braced(names: Iterable[object]) -> str:
+    """A set, as `{a, b}`."""
+    return "{" + ", ".join(map(shown, names)) + "}"
+
+
+def table_line(table: Mapping[str, Any]) -> str:
+    """A table's summary in words."""
+    parts = [
+        counted(table["rows"], "row"),
+        counted(table["attributes"], "attribute"),
+        "no decision",
+    ]
+    if table["decision"] is not None:
+        classes = counted(table["classes"], "class", "classes")
+        parts[-1] = f"decision {shown(table['decision'])} with {classes}"
+    if table["missing"]:
+        parts.append(f"{counted(table['missing'], 'missing cell')}")
+    return f"Table: {', '.join(parts)}."

@@ -1,6 +1,6 @@
 """What a claimed set of attributes is, with evidence that a person can check by eye."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Unpack
@@ -9,9 +9,11 @@ from boolrough.checking import confusion, needs
 from boolrough.costs import Cost
 from boolrough.errors import InputError, some
 from boolrough.model import Confusion, Model
+from boolrough.pages.blocks import Block, Shown, Text
 from boolrough.question import Question, SearchOptions, pose
-from boolrough.reduction import MinimumReduct, check_feasible, named
+from boolrough.reduction import MinimumReduct, check_feasible, named, needs_blocks
 from boolrough.table import Names, Table
+from boolrough.text import braced
 from boolrough.witness import Witness, witness
 from boolrough_solvers import bits
 from boolrough_solvers.budget import StopReason
@@ -70,7 +72,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Shown):
     """A verdict and its evidence. What does not bear on the verdict is empty or `None`."""
 
     verdict: Verdict
@@ -91,6 +93,17 @@ class Verification:
         """The cheapest attributes found that make an insufficient set sufficient."""
         repaired = self.repair.attributes if self.repair else ()
         return tuple(name for name in repaired if name not in self.attributes)
+
+    def _blocks(self) -> Sequence[Block]:
+        blocks: list[Block] = [Text(f"{braced(self.attributes)}: {self.verdict}.", key=True)]
+        if self.witness:
+            blocks += [Text("It fails here:"), *self.witness._blocks()]
+            blocks.append(Text(f"Adding {braced(self.to_add)} repairs it."))
+        elif self.repair:
+            blocks.append(Text(f"It suffices, but so does {braced(self.repair.attributes)}."))
+        else:
+            blocks += needs_blocks(self.needs)
+        return blocks if self.verdict is Verdict.MINIMUM else [*blocks, *self.minimum._blocks()]
 
 
 def verify(table: Any, attributes: Names, **options: Unpack[SearchOptions]) -> Verification:

@@ -1,15 +1,17 @@
 """Witnesses: what shows, to the eye, why some attributes are not enough."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from boolrough.model import Confusion
+from boolrough.pages.blocks import Block, Grid, Shown, Text
 from boolrough.table import RowName, Table
+from boolrough.text import printable, shown
 
 
 @dataclass(frozen=True)
-class Witness:
+class Witness(Shown):
     """Two rows that must be told apart, with their values on the attributes in question.
 
     For a model of class M or N it is one row, or none for a measure of the whole table. `change`
@@ -20,6 +22,25 @@ class Witness:
     values: Mapping[str, tuple[Any, ...]]
     decisions: tuple[Any, ...] | None
     change: Mapping[str, tuple[Any, Any]] | None = None
+
+    @property
+    def changes(self) -> list[str]:
+        """What is different, in words."""
+        return [
+            printable(f"{what}: was {before}; is now {after}")
+            for what, (before, after) in (self.change or {}).items()
+            if before != after
+        ]
+
+    def _blocks(self) -> Sequence[Block]:
+        decisions = {"decision": self.decisions} if self.decisions else {}
+        cells = [*self.values.items(), *decisions.items()]
+        rows = [
+            [shown(row), *(shown(both[at]) for _, both in cells)]
+            for at, row in enumerate(self.rows)
+        ]
+        grid = Grid(["row", *(shown(name) for name, _ in cells)], rows)
+        return [*[grid] * bool(rows), *map(Text, self.changes)]
 
 
 def witness(table: Table, confusion: Confusion, attributes: Iterable[int]) -> Witness:

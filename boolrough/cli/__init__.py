@@ -10,13 +10,20 @@ import threading
 
 import click
 
-from boolrough.cli import numeric_commands, reduct_commands, rule_commands
+from boolrough.cli import numeric_commands, reduct_commands, rule_commands, teaching_commands
 from boolrough.cli.exits import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, STOPPED
 from boolrough.cli.group import boolrough
 from boolrough.errors import BoolroughError, IncompleteError
 from boolrough.text import printable
 
-__all__ = ["main", "numeric_commands", "reduct_commands", "rule_commands", "run"]
+__all__ = [
+    "main",
+    "numeric_commands",
+    "reduct_commands",
+    "rule_commands",
+    "run",
+    "teaching_commands",
+]
 
 
 def main() -> None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from boolrough.approximation import Regions, TableApproximation
 from boolrough.cli.exits import ANSWERED
-from boolrough.cli.report import Report, framed, grid, paragraph
+from boolrough.cli.report import Report, framed
+from boolrough.layout import grid, paragraph
 from boolrough.text import counted, listed, shown
 
 MOST_NAMED = 40  # rows of a set in the text; JSON has them all

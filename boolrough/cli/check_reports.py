@@ -12,16 +12,14 @@ from boolrough.cli.reduct_reports import best_fields, measure
 from boolrough.cli.report import (
     STOPS,
     Report,
-    changes,
     framed,
-    grid,
     name_block,
     needs_grid,
     pair_fields,
     pair_grid,
-    paragraph,
     without_empty_columns,
 )
+from boolrough.layout import grid, paragraph
 from boolrough.reduction import MinimumReduct, Status
 from boolrough.text import counted, listed, printable, shown
 from boolrough.verification import Verdict, Verification
@@ -189,7 +187,7 @@ def _audit(audit: Audit) -> Iterator[str]:
         flaw = f"it can do without {which}{listed(candidate.removable, 12)}"
         if candidate.witness:
             rows_named = " and ".join(map(shown, candidate.witness.rows))
-            flaw = "; ".join(changes(candidate.witness)) or f"it confuses rows {rows_named}"
+            flaw = "; ".join(candidate.witness.changes) or f"it confuses rows {rows_named}"
             flaw = f"for row {rows_named}, {flaw}" if len(candidate.witness.rows) == 1 else flaw
         yield from paragraph(f"{printable(candidate.name)} is not a reduct: {flaw}.")
     if audit.unchecked:

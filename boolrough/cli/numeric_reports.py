@@ -5,14 +5,15 @@ from itertools import chain
 from typing import Any
 
 from boolrough.cli.exits import status_of
-from boolrough.cli.report import STOPS, Report, by_kind, framed, grid, paragraph, table_line
+from boolrough.cli.report import STOPS, Report, by_kind, framed
 from boolrough.cli.rule_reports import numbered, rules_claim
 from boolrough.discretization.cuts import Cuts
 from boolrough.files import csv_lines
 from boolrough.induction.ruleset import rule_fields
+from boolrough.layout import grid, paragraph
 from boolrough.monotonicity import Dependence, Monotonicity, Trend
 from boolrough.ranking import Ranking
-from boolrough.text import counted, listed, printable, shown
+from boolrough.text import counted, listed, printable, shown, table_line
 
 MOST_RULES = 50  # in the text of a ranking; JSON has them all
 PLACE_NAMES = "rank", "ranking", "place", "position"  # where 1 is usually the best

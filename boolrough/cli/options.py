@@ -167,6 +167,9 @@ RULES: list[Decorator] = [
     *ENGINE,
     *LIMITS,
 ]
+SAVE_TABLE = click.option(
+    "--save-table", metavar="FILE", help="Also write the table: .csv, .arff, .xlsx or .parquet."
+)
 FILE: list[Decorator] = [
     click.option("-o", "--output", metavar="FILE", help="Write the answer to a file.")
 ]

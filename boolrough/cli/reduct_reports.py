@@ -12,14 +12,13 @@ from boolrough.cli.report import (
     STOPS,
     Report,
     framed,
-    grid,
     name_block,
     needs_grid,
     pair_fields,
     pair_grid,
-    paragraph,
 )
 from boolrough.errors import IncompleteError
+from boolrough.layout import grid, paragraph
 from boolrough.listing import ReductCount, Reducts
 from boolrough.model import Model
 from boolrough.reduction import Core, MinimumReduct, Status

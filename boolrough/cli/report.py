@@ -1,7 +1,5 @@
 """An answer in words and in JSON, and the parts that all answers share."""
 
-import shutil
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -9,10 +7,11 @@ from typing import Any
 
 from boolrough.cli.exits import ANSWERED
 from boolrough.criteria.crisp import GeneralizedDecision, PositiveRegion
+from boolrough.layout import grid, paragraph
 from boolrough.model import Model
 from boolrough.relations import Fuzzy, Multigranulation
 from boolrough.relations.nominal import Equality
-from boolrough.text import counted, listed, printable, shown
+from boolrough.text import listed, printable, shown, table_line
 from boolrough.witness import Witness
 
 STOPS = {
@@ -54,53 +53,9 @@ def framed(
     return Report(lines, {**fields, **engine_field, **context}, status)
 
 
-def paragraph(text: str, indent: str = "") -> list[str]:
-    """A text wrapped to the terminal."""
-    return textwrap.wrap(
-        text,
-        min(shutil.get_terminal_size((100, 0)).columns, 100),
-        initial_indent=indent,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-
-
 def name_block(names: Iterable[str]) -> list[str]:
     """A set of attributes, indented below its heading."""
     return paragraph(listed(names), "  ")
-
-
-def grid(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Cells in aligned columns, indented."""
-    sizes = widths(zip(*rows, strict=True))
-    return (aligned(row, sizes) for row in rows)
-
-
-def widths(columns: Iterable[Iterable[str]]) -> list[int]:
-    """How wide each column is on a terminal."""
-    return [max(map(_width, column)) for column in columns]
-
-
-def aligned(cells: Sequence[str], sizes: Sequence[int]) -> str:
-    """One line of a grid."""
-    padded = (cell + " " * (size - _width(cell)) for cell, size in zip(cells, sizes, strict=True))
-    return ("  " + "  ".join(padded)).rstrip()
-
-
-def table_line(table: Mapping[str, Any]) -> str:
-    """A table's summary in words."""
-    parts = [
-        counted(table["rows"], "row"),
-        counted(table["attributes"], "attribute"),
-        "no decision",
-    ]
-    if table["decision"] is not None:
-        classes = counted(table["classes"], "class", "classes")
-        parts[-1] = f"decision {shown(table['decision'])} with {classes}"
-    if table["missing"]:
-        parts.append(f"{counted(table['missing'], 'missing cell')}")
-    return f"Table: {', '.join(parts)}."
 
 
 def by_kind(kinds: Mapping[str, str]) -> Iterator[str]:
@@ -118,16 +73,7 @@ def pair_grid(model: Model, pair: Witness) -> Iterator[str]:
     if pair.rows:
         heading = ["", *(f"row {shown(row)}" for row in pair.rows)]
         yield from grid([heading, *([shown(name), *map(shown, both)] for name, both in values)])
-    yield from (f"  {change}" for change in changes(pair))
-
-
-def changes(pair: Witness) -> list[str]:
-    """What a witness of class M or N says is different."""
-    return [
-        printable(f"{what}: was {before}; is now {after}")
-        for what, (before, after) in (pair.change or {}).items()
-        if before != after
-    ]
+    yield from (f"  {change}" for change in pair.changes)
 
 
 def needs_grid(model: Model, needs: Mapping[str, Witness]) -> Iterator[str]:
@@ -138,7 +84,7 @@ def needs_grid(model: Model, needs: Mapping[str, Witness]) -> Iterator[str]:
             listed(each) if each else ""
             for each in (pair.rows, pair.values.get(name), pair.decisions)
         )
-        rows.append([shown(name), *lists, ". ".join(changes(pair))])
+        rows.append([shown(name), *lists, ". ".join(pair.changes)])
     return grid(without_empty_columns(rows))
 
 
@@ -153,14 +99,6 @@ def pair_fields(pair: Witness | None) -> dict[str, Any] | None:
     return vars(pair) if pair else None
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
 def _preface(model: Model) -> Iterator[str]:
     for sentence in _inconsistency(model):
         yield from paragraph(sentence)
@@ -173,11 +111,10 @@ def _footer(model: Model, engine: str | None, notes: list[str]) -> Iterator[str]
     relation, criterion = str(model.relation), model.criterion
     if model.table.missing and isinstance(model.relation, Equality):
         relation += " (a gap is a value of its own)"
-    keeps = "apart the rows that differ in it" if model.separating else model.criterion.keeps
     method = f" Class {model.kind}." if model.kind != "H" else ""
     engine = f" Engine: {engine}." if engine else ""
     yield from paragraph(
-        printable(f"Model: {relation}, {criterion} (keeps {keeps}).{method}{engine}")
+        printable(f"Model: {relation}, {criterion} (keeps {model.keeps}).{method}{engine}")
     )
     yield from by_kind(model.description.get("directions", {}))
     for note in notes:

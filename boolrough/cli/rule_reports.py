@@ -8,16 +8,7 @@ from itertools import chain
 from typing import Any
 
 from boolrough.cli.exits import status_of
-from boolrough.cli.report import (
-    STOPS,
-    Report,
-    aligned,
-    framed,
-    grid,
-    paragraph,
-    table_line,
-    widths,
-)
+from boolrough.cli.report import STOPS, Report, framed
 from boolrough.files import csv_lines
 from boolrough.induction.review import RuleReview, RuleVerdict
 from boolrough.induction.rule import Rule, word
@@ -25,7 +16,8 @@ from boolrough.induction.ruleset import RuleSet, rule_csv, rule_fields
 from boolrough.induction.selection import RuleStream
 from boolrough.induction.values import RowValues, Values
 from boolrough.induction.voting import Prediction
-from boolrough.text import counted, listed, printable, shown
+from boolrough.layout import aligned, grid, paragraph, widths
+from boolrough.text import braced, counted, listed, printable, shown, table_line
 
 WIDEST_TABLE = 40  # attributes; a wider table's value cores are written as conditions
 POLICIES = {
@@ -173,7 +165,7 @@ def _values(rows: Values) -> Iterator[str]:
             shown(row.values[name]) if name in row.values else "-" for name in table.attributes
         ]
         core = " AND ".join(f"{word(name)} = {word(value)}" for name, value in row.values.items())
-        reducts = " ".join("{" + ", ".join(map(shown, reduct)) + "}" for reduct in row.reducts)
+        reducts = " ".join(map(braced, row.reducts))
         decision = " or ".join(map(shown, row.decisions))
         if as_grid:
             return aligned([shown(row.object), *cells, decision, reducts], [*sizes, 0])

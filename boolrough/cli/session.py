@@ -37,8 +37,8 @@ READING = (
 ROLES = ("decision", "ignore")
 SEARCHING = ("over", "costs", "require", "forbid", "engine")
 INPUTS, OUTPUTS = (
-    ("table", "new", "candidates", "certificate_file", "rules", "cuts", "pairs"),
-    ("output", "certificate", "plot"),
+    ("table", "new", "candidates", "certificate_file", "rules", "cuts", "pairs", "answer"),
+    ("output", "certificate", "plot", "solution", "save_table"),
 )
 
 

@@ -5,28 +5,30 @@ contain no other true one. They are sound, but need not be prime, and a row that
 with another gets none.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from boolrough.discernibility import check_frame_size
+from boolrough.discernibility import MOST_SHOWN, check_frame_size
 from boolrough.errors import InputError
 from boolrough.induction.local import LocalFunctions
 from boolrough.induction.packed import PackedRules, RowRule
 from boolrough.induction.primes import packed, shortest_rules
 from boolrough.induction.rowsets import Rows
 from boolrough.models.spreads import BlockModel
+from boolrough.pages.blocks import Block, Grid, Shown, Text
 from boolrough.table import RowName, Table, as_table
+from boolrough.text import listed, shown
 from boolrough_solvers import bits
 from boolrough_solvers.absorption import absorb, containing_none
 from boolrough_solvers.search.local import Wish
 
 
 @dataclass(frozen=True, eq=False)
-class IndiscernibilityMatrix:
+class IndiscernibilityMatrix(Shown):
     """For two rows of one class, the values that they share. Entries are made when asked for."""
 
     table: Table
@@ -52,6 +54,22 @@ class IndiscernibilityMatrix:
         return pd.DataFrame(
             [[self._entry(x, y) for y in self.rows] for x in self.rows], names, names
         )
+
+    def _blocks(self) -> Sequence[Block]:
+        names = {row: shown(self.table.row_name(row)) for row in self.rows[:MOST_SHOWN].tolist()}
+
+        def cell(shared: dict[str, Any]) -> str:
+            return listed((f"{name} = {shown(value)}" for name, value in shared.items()), 6)
+
+        rows = [
+            [name, *(cell(self._entry(x, y)) if y < x else "" for y in names)]
+            for x, name in names.items()
+        ]
+        rest = Text(f"These are the first {MOST_SHOWN} of {len(self.rows):,} rows.")
+        return [
+            Grid(["row", *names.values()], rows, "matrix"),
+            *[rest] * (len(self.rows) > MOST_SHOWN),
+        ]
 
     def _entry(self, x: int, y: int) -> dict[str, Any]:
         shared = np.flatnonzero(self.table.codes[:, x] == self.table.codes[:, y]) if x != y else ()

@@ -54,11 +54,16 @@ class Rule:
     direction: str | None = None  # `at-least` or `at-most`
 
     def __str__(self) -> str:
+        return f"IF {self.premise} THEN {self.conclusion}"
+
+    @property
+    def premise(self) -> str:
+        """What the rule says after IF."""
         tests = (
             f"{word(name)} {self.signs.get(name, '=')} {word(value)}"
             for name, value in self.conditions.items()
         )
-        return f"IF {' AND '.join(tests) or 'TRUE'} THEN {self.conclusion}"
+        return " AND ".join(tests) or "TRUE"
 
     @property
     def conclusion(self) -> str:

@@ -15,9 +15,11 @@ from boolrough.frames import numbered_names
 from boolrough.induction.rule import AT_LEAST, AT_MOST, Measures, Rule, signs_for
 from boolrough.induction.voting import Conditions, Prediction, vote
 from boolrough.model import Model
+from boolrough.pages.blocks import Block, Grid, Shown, Text
 from boolrough.relations import as_relation, check_storable
 from boolrough.relations.base import Relation
 from boolrough.table import RowName, Table
+from boolrough.text import counted
 
 FORMAT, VERSION = "boolrough-rules", 2
 ADDED: dict[int, dict[str, Any]] = {2: {"cuts": {}}}
@@ -53,7 +55,7 @@ COLUMNS = ["rule", "decision", "kind", "length", "support", *Measures._fields]
 
 
 @dataclass(frozen=True, eq=False)
-class RuleSet(Sequence[Rule]):
+class RuleSet(Sequence[Rule], Shown):
     """Rules, and what is proved about them. It is a sequence of `Rule`.
 
     `complete` is false if a stop cut the selection short, so that rules are missing. A cover can be
@@ -129,6 +131,22 @@ class RuleSet(Sequence[Rule]):
         """A row for each rule, with its measures and its conditions as a dictionary."""
         rows = [[*_cells(rule), dict(rule.conditions)] for rule in self]
         return pd.DataFrame(rows, columns=[*COLUMNS, "conditions"])
+
+    def grid(self, most: int) -> Grid:
+        """The first rules as a part of a document."""
+        rows = [
+            [str(at), rule.premise, rule.conclusion, str(rule.support)]
+            for at, rule in enumerate(self[:most], start=1)
+        ]
+        return Grid(["rule", "if", "then", "support"], rows)
+
+    def _blocks(self) -> Sequence[Block]:
+        state = self.status or ("complete" if self.complete else "incomplete")
+        first = " These are the first 50." * (len(self) > 50)
+        return [
+            Text(f"{counted(len(self), 'rule')} ({self.select}, {state}).{first}"),
+            self.grid(50),
+        ]
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Write the rules and their measures for a spreadsheet."""

@@ -1,0 +1,102 @@
+"""From a monotone CNF to its prime implicants as one does it by hand, with every step kept.
+
+Clauses and terms are masks over `Derivation.names`.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from boolrough_solvers import bits
+
+MOST_TERMS = 2000  # after which multiplying out by hand is given up
+
+
+class Absorption(NamedTuple):
+    """A clause that goes, and the one within it that makes it needless."""
+
+    clause: int
+    by: int
+
+
+class Multiplication(NamedTuple):
+    """The terms so far times one more clause, before and after absorption."""
+
+    clause: int
+    products: tuple[int, ...]
+    terms: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """Every step. `primes` is `None` if the terms grew too many to finish."""
+
+    names: tuple[str, ...]
+    clauses: tuple[int, ...]  # distinct, as given
+    absorptions: tuple[Absorption, ...]
+    minimal: tuple[int, ...]  # the clauses left, shortest first
+    multiplications: tuple[Multiplication, ...]
+    primes: tuple[int, ...] | None
+
+    def named(self, mask: int) -> tuple[str, ...]:
+        """A clause or a term by name."""
+        return tuple(self.names[at] for at in bits.members(mask))
+
+    def formulas(self) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+        """The function at each stage, as the terms of a DNF and the clauses still to go in."""
+        left = self.clauses
+        yield (0,), left
+        for step in self.absorptions:
+            yield (0,), (left := tuple(clause for clause in left if clause != step.clause))
+        for done, product in enumerate(self.multiplications, start=1):
+            yield product.products, self.minimal[done:]
+            yield product.terms, self.minimal[done:]
+
+
+def derive(names: Sequence[str], clauses: Iterable[int]) -> Derivation:
+    """Absorb the clauses, and multiply the rest out.
+
+    Examples
+    --------
+    >>> steps = derive("abc", [0b011, 0b111, 0b110])
+    >>> steps.absorptions, [steps.named(term) for term in steps.primes]
+    ((Absorption(clause=7, by=3),), [('b',), ('a', 'c')])
+    """
+    given = tuple(dict.fromkeys(clauses))
+    minimal, absorptions = absorbed(given)
+    terms: tuple[int, ...] = (0,)
+    steps: list[Multiplication] = []
+    for clause in minimal:
+        if len(terms) * clause.bit_count() > MOST_TERMS:
+            return Derivation(tuple(names), given, absorptions, minimal, tuple(steps), None)
+        products = dict.fromkeys(term | 1 << at for term in terms for at in bits.members(clause))
+        terms = absorbed(products)[0]
+        steps.append(Multiplication(clause, tuple(products), terms))
+    return Derivation(tuple(names), given, absorptions, minimal, tuple(steps), terms)
+
+
+def absorbed(sets: Iterable[int]) -> tuple[tuple[int, ...], tuple[Absorption, ...]]:
+    """The distinct sets that contain no other, and why each of the others goes."""
+    kept, gone = list[int](), []
+    for each in sorted(set(sets), key=bits.reading_order):
+        within = next((other for other in kept if other & each == other), None)
+        if within is None:
+            kept.append(each)
+        else:
+            gone.append(Absorption(each, within))
+    return tuple(kept), tuple(gone)
+
+
+def sympy_agrees(clauses: Sequence[int], terms: Sequence[int]) -> bool:
+    """Whether sympy finds that a CNF and a DNF are the same function."""
+    import sympy
+
+    def symbols(mask: int) -> list[sympy.Symbol]:
+        return [sympy.Symbol(f"x{at}") for at in bits.members(mask)]
+
+    cnf = sympy.And(*(sympy.Or(*symbols(clause)) for clause in clauses))
+    denial = sympy.And(*(sympy.Or(*map(sympy.Not, symbols(term))) for term in terms))
+    implied = all(
+        cnf.xreplace(dict.fromkeys(symbols(term), sympy.true)) is sympy.true for term in terms
+    )
+    return implied and not sympy.satisfiable(sympy.And(cnf, denial))
