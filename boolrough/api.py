@@ -37,6 +37,7 @@ from boolrough.discretization.cuts import Cuts, load_cuts
 from boolrough.discretization.search import discretize
 from boolrough.errors import BoolroughError, IncompleteError, InputError, UnsupportedError
 from boolrough.exporting import export
+from boolrough.formats.writing import write_table
 from boolrough.induction.luo import IndiscernibilityMatrix, indiscernibility_matrix
 from boolrough.induction.review import RuleReview, RuleVerdict, verify_rules
 from boolrough.induction.rule import Measures, Rule
@@ -172,4 +173,5 @@ __all__ = [
     "values",
     "verify",
     "verify_rules",
+    "write_table",
 ]

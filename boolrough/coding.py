@@ -5,7 +5,7 @@ The policy on numbers, gaps and letter case is applied once to each distinct cel
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -21,8 +21,7 @@ Codes: TypeAlias = NDArray[np.integer[Any]]
 
 MISSING = ("", "?", "NA", "N/A", "NaN")
 NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
-# Numbers, one to a line, that have no other spelling of this form: 12 and -0.5, but not 1.50.
-PLAIN_NUMBERS = re.compile(r"(?:(?!-0\n)-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?<!0))?\n)*+")
+NUMBERS = re.compile(rf"(?:{NUMBER.pattern}\n)*+")  # one to a line
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,38 @@ class Policy:
     missing: frozenset[str] = frozenset(MISSING)
     case: str | None = None
     decimal_marks: str = "."
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A column as a reader has it: its distinct cells in order of first appearance, and codes."""
+
+    codes: Codes
+    distinct: Sequence[Any]
+
+    @classmethod
+    def renumbered(cls, codes: Codes, cells: Sequence[Any]) -> "Cells":
+        """The column that some codes pick from a list, of which it need not use all."""
+        own, used = pd.factorize(codes)
+        return cls(_narrow(own, len(used)), [cells[code] for code in used.tolist()])
+
+    @classmethod
+    def of_arrow(cls, column: Any) -> "Cells":
+        """From a chunked Arrow dictionary without nulls."""
+        whole = column.combine_chunks()
+        distinct = whole.dictionary.to_numpy(zero_copy_only=False).tolist()
+        return cls(_narrow(whole.indices.to_numpy(), len(distinct)), distinct)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.distinct.__getitem__, self.codes.tolist())
+
+    def __getitem__(self, rows: Any) -> Any:
+        """One cell, or the column of the flagged rows."""
+        codes = self.codes[rows]
+        return self.renumbered(codes, self.distinct) if codes.ndim else self.distinct[codes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,19 +162,26 @@ def code_column(name: str, cells: Any, policy: Policy) -> Column:
         values = [
             cell.item() if isinstance(cell, np.number | np.bool_) else cell for cell in values
         ]
-    unique = dict.fromkeys(keys)
-    small = np.min_scalar_type(len(unique) - 1)
-    if len(unique) == len(keys) and None not in unique:
-        return Column(name, codes.astype(small), values, keys, numeric, None)
-    code_of = dict(zip(unique, range(len(unique)), strict=True))
-    first = dict(zip(reversed(keys), reversed(values), strict=True)) | {None: None}
-    merged = np.fromiter(map(code_of.__getitem__, keys), small, len(keys)).take(codes)
-    values = [first[key] for key in unique]
-    return Column(name, merged, values, list(unique), numeric, code_of.get(None))
+    place = dict(
+        zip(reversed(keys), reversed(range(len(keys))), strict=True)
+    )  # of each one's first
+    if len(place) < len(keys):
+        firsts, own = np.unique(list(map(place.__getitem__, keys)), return_inverse=True)
+        keys, values = ([each[at] for at in firsts.tolist()] for each in (keys, values))
+        codes = _narrow(own, len(keys)).take(codes)
+    gap = keys.index(None) if None in place else None
+    values = values if gap is None else [*values[:gap], None, *values[gap + 1 :]]
+    return Column(name, _narrow(codes, len(keys)), values, keys, numeric, gap)
 
 
-def _distinct_cells(cells: Any) -> tuple[NDArray[np.intp], list[Any]]:
+def _narrow(codes: Codes, count: int) -> Codes:
+    return codes.astype(np.min_scalar_type(max(count - 1, 0)), copy=False)
+
+
+def _distinct_cells(cells: Any) -> tuple[Codes, list[Any]]:
     """A first coding that never merges unlike cells, as hashing does with `1` and `True`."""
+    if isinstance(cells, Cells):
+        return cells.codes, list(cells.distinct)
     if isinstance(cells, pd.arrays.NumpyExtensionArray):
         cells = np.asarray(cells)
     if not isinstance(cells, np.ndarray) or cells.dtype != object:
@@ -164,8 +202,10 @@ def _clean(cells: list[str]) -> list[str]:
 
 
 def _text(cell: Any) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() else "" if cell != cell else str(cell)
+    if type(cell) is int:
+        return str(cell)
     return "" if pd.isna(cell) is True else str(cell)
 
 
@@ -176,10 +216,8 @@ def _keys(name: str, texts: list[str], policy: Policy) -> tuple[Sequence[str | D
     else:
         texts_with_points = texts
     lines = "\n".join([*texts_with_points, ""])
-    if lines.count("\n") == len(texts) and PLAIN_NUMBERS.fullmatch(lines):
-        return texts_with_points, True
-    if all(map(NUMBER.fullmatch, texts_with_points)):
-        return list(map(Decimal, texts_with_points)), True
+    if lines.count("\n") == len(texts) and NUMBERS.fullmatch(lines):
+        return _number_keys(texts_with_points), True
     if policy.case == "keep":
         return texts, False
     folded = list(map(_folded, texts))
@@ -188,6 +226,15 @@ def _keys(name: str, texts: list[str], policy: Policy) -> tuple[Sequence[str | D
         one = next(text for text in texts if other[_folded(text)] != text)
         raise _near_spellings(name, one, other[_folded(one)])
     return folded if policy.case == "fold" else texts, False
+
+
+def _number_keys(texts: list[str]) -> Sequence[str | Decimal]:
+    """Numbers as written, but as `Decimal` where a float takes two for one, as they may be."""
+    floats = np.fromiter(map(float, texts), float, len(texts))
+    ordered, keys = np.sort(floats), list[str | Decimal](texts)
+    for at in np.flatnonzero(np.isin(floats, ordered[1:][ordered[1:] == ordered[:-1]])).tolist():
+        keys[at] = Decimal(texts[at])
+    return keys
 
 
 def _near_spellings(name: str, one: str, other: str) -> InputError:

@@ -7,7 +7,7 @@ The least such share is the *raw* score. One pass over the rows gives it, so no 
 
 import bisect
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -127,6 +127,7 @@ def monotone(
     """
     table = table if isinstance(table, Table) else Table(table, undecided="drop")
     threshold, scale = exact("epsilon", epsilon), Dominance(nominal=nominal, order=order or {})
+    scale = replace(scale.bound(table), lower_is_better=())  # which way is better plays no part
     check_count("the number of intervals", intervals, least=2, most=MOST_INTERVALS)
     check_count("the number of permutations", permutations, most=MOST_PERMUTATIONS)
     check_count("the seed", seed)

@@ -13,6 +13,7 @@ from boolrough.induction.ruleset import RuleSet
 from boolrough.induction.selection import rules
 from boolrough.induction.voting import Conditions
 from boolrough.listing import reducts
+from boolrough.names import as_list
 from boolrough.pairwise import Comparisons, Scales, all_pairs, stated_pairs
 from boolrough.question import ClockOptions, shared_clock
 from boolrough.relations.dominance import Dominance
@@ -101,7 +102,8 @@ def rank(
     """
     table = as_table(table) if pairs is None or isinstance(table, Table) else Table(table, None)
     new = new if isinstance(new, Table) else Table(new, None, **table.value_reading)
-    preference, limits = Dominance(lower_is_better, nominal, order or {}), shared_clock(clock)
+    preference = Dominance(lower_is_better, nominal, order or {}).bound(table)
+    ordinal, limits = [*as_list(ordinal), *table.declared.order], shared_clock(clock)
     scales = Scales(table, preference, ordinal)
     criteria = {
         name: kind if kind == "nominal" else f"{kind} {scales.directions[name]}"

@@ -13,7 +13,7 @@ import pandas as pd
 
 from boolrough.coding import MISSING, Codes, Column, Policy, code_column
 from boolrough.errors import InputError, some, unknown
-from boolrough.frames import columns_of
+from boolrough.frames import Declared, columns_of, declared_by
 from boolrough.names import as_list, find
 from boolrough.pages.blocks import Block, Grid, Shown, Text
 from boolrough.text import counted, shown, table_line
@@ -35,8 +35,8 @@ class Table(Shown):
     Parameters
     ----------
     data
-        A DataFrame, a dictionary of columns, or a two-dimensional array, whose columns become
-        `a1`, `a2`, ...
+        A pandas or polars DataFrame, a dictionary of columns, or a two-dimensional array, whose
+        columns become `a1`, `a2`, ... An ordered categorical gives its order.
     decision
         A column's name, one label for each row, or `None`. By default, the last column that is
         neither `id` nor ignored.
@@ -88,6 +88,7 @@ class Table(Shown):
         self.cuts: Mapping[str, Any] = {}  # those that made intervals of some columns
         self.header: bool | None = None  # what a reader was told about the first row
         cells = columns_of(data)
+        self.declared = declared_by(cells)
         self.rows = len(next(iter(cells.values())))
         if not self.rows:
             raise InputError("the table has no rows")
@@ -102,6 +103,7 @@ class Table(Shown):
         if decision is not None:
             name, labels = _decision_cells(decision, cells, kept, self.rows)
             kept = [other for other in kept if other != name]
+            self.declared = declared_by({**cells, name: labels})
             self.decision = code_column(name, labels, self.policy)
             if undecided == "drop" and 0 < (gaps := self.decision.gaps).sum() < self.rows:
                 cells = {name: column[~gaps] for name, column in cells.items()}
@@ -241,6 +243,12 @@ class Table(Shown):
         other._is_lenient = True
         return other
 
+    def declaring(self, declared: Declared) -> "Table":
+        """The table with other declarations."""
+        other = copy.copy(self)
+        other.declared = declared
+        return other
+
     def row_name(self, row: int) -> RowName:
         """What users call the row at an index."""
         return int(row) + 1 if self._ids is None else self._ids[row]
@@ -289,6 +297,7 @@ class Table(Shown):
                 f"row {self.row_name(rows[0])} has no decision in column {column.name!r}"
                 + (f", like {len(rows) - 1:,} more" if len(rows) > 1 else "")
                 + (hint if isinstance(written, str) and written.strip(" ?") else "")
+                + "; if another column is the decision, name it with --decision"
             )
 
 

@@ -106,7 +106,8 @@ def test_gzip_and_encodings(save):
         ("a;d\n1,000;x\n1000;y\n", "'1,000'.*--decimal"),
         ("a;d\n1.000;x\n1;y\n", "'1.000'.*--decimal"),
         ("a,b,d\n1,2,x\na,b,d\n3,4,y\n", "row 2 repeats the header"),
-        (b"PK\x03\x04\x00\x00\xff\xfe\x81", "not (a )?text"),
+        (b"PK\x03\x04\x00\x00\xff\xfe\x81", "as an .xlsx workbook"),
+        (b"\x89PNG\x00\x00\xff\xfe\x81", "not (a )?text"),
     ],
 )
 def test_bad_files(save, content, message):

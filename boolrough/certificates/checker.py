@@ -17,6 +17,7 @@ from boolrough.costs import integer_costs
 from boolrough.criteria import as_criterion
 from boolrough.errors import InputError
 from boolrough.files import dimacs_line, write_whole
+from boolrough.frames import Declared
 from boolrough.model import Model
 from boolrough.models import model_of
 from boolrough.relations import as_relation
@@ -70,6 +71,7 @@ def check(table: Any, certificate: Certificate | str | os.PathLike[str]) -> Chec
         {"name": stated[key], "parameters": stated[f"{key}_parameters"]}
         for key in ("relation", "preserve")
     )
+    table = table.declaring(Declared())  # the certificate's relation has all that counted
     model = model_of(table, as_relation(relation), as_criterion(criterion), stated["separating"])
     model.check_pairwise("a certificate")
     try:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 def boolrough() -> None:
     """Exact reducts of a decision table, with proofs.
 
-    TABLE is a CSV or TSV file, gzipped or not, or - for standard input.
+    TABLE is CSV, TSV, .xlsx or Parquet; a file of Weka, KEEL, RSES, Rseslib, Orange, jMAF or LERS;
+    or - for standard input.
     """
 
 

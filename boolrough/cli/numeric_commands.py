@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     click.option("--method", metavar="NAME", help="exact (the default) or greedy."),
     options.NOMINAL,
     click.option("--preserve", metavar="NAME", help="By default decision-pairs."),
+    options.SAVE_TABLE,
     *options.ENGINE,
     *options.LIMITS,
     *options.OUTPUT,
@@ -27,7 +28,9 @@ def discretize(session: "Session") -> "Report":
     from boolrough.cli.numeric_reports import cuts_report
 
     choices = session.take("method", "nominal", "preserve", "engine")
-    return cuts_report(br.discretize(session.read_table(), **choices, **session.clock()))
+    found = br.discretize(table := session.read_table(), **choices, **session.clock())
+    session.save_table(lambda: found.apply(table))
+    return cuts_report(found)
 
 
 @command(

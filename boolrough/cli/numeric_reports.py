@@ -8,7 +8,6 @@ from boolrough.cli.exits import status_of
 from boolrough.cli.report import STOPS, Report, by_kind, framed
 from boolrough.cli.rule_reports import numbered, rules_claim
 from boolrough.discretization.cuts import Cuts
-from boolrough.files import csv_lines
 from boolrough.induction.ruleset import rule_fields
 from boolrough.layout import grid, paragraph
 from boolrough.monotonicity import Dependence, Monotonicity, Trend
@@ -101,8 +100,8 @@ def ranking_report(found: Ranking) -> Report:
         },
         "notes": notes,
     }
-    sheet = csv_lines([vars(found[0]), *(vars(each).values() for each in found)])
-    return Report(text(), fields, lambda: status_of(found.stopped), csv=sheet)
+    sheet = [list(vars(found[0])), *(vars(each).values() for each in found)]
+    return Report(text(), fields, lambda: status_of(found.stopped), sheet=sheet)
 
 
 def monotone_report(found: Monotonicity) -> Report:
@@ -140,8 +139,8 @@ def monotone_report(found: Monotonicity) -> Report:
     }
     rows = [vars(each) for each in found]
     names = [name for name in rows[0] if name not in ("up", "down")]
-    sheet = csv_lines([names, *([row[name] for name in names] for row in rows)])
-    return Report(text(), fields, csv=sheet)
+    sheet = [names, *([row[name] for name in names] for row in rows)]
+    return Report(text(), fields, sheet=sheet)
 
 
 def _verdict_row(each: Dependence) -> list[str]:

@@ -46,7 +46,7 @@ def repeated(name: str, metavar: str, help: str, **more: Any) -> Decorator:
 
 TABLE: list[Decorator] = [
     click.argument("table"),
-    click.option("--decision", metavar="COL", help="The decision column; by default the last."),
+    click.option("--decision", metavar="COL", help="By default the file's own, or the last."),
     click.option("--no-decision", is_flag=True, help="The table has no decision column."),
     click.option("--id", metavar="COL", help="The column that names the rows."),
     repeated("--ignore", "COL", "A column to leave out."),
@@ -64,6 +64,7 @@ TABLE: list[Decorator] = [
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--delimiter", metavar="CHAR", callback=_delimiter, help="Such as ; or tab."),
     click.option("--encoding", metavar="NAME", help="Such as cp1250; found if it is a common one."),
+    click.option("--sheet", metavar="NAME", help="Of a workbook; by default the first."),
     click.option("--cuts", metavar="FILE", help="Apply the cuts that discretize saved."),
     click.option("--intervals-from-points", metavar="TAU", help="Widen each value by TAU spreads."),
     click.option("--spread", metavar="NAME", help="For that: std (the default) or variance."),
@@ -168,7 +169,9 @@ RULES: list[Decorator] = [
     *LIMITS,
 ]
 SAVE_TABLE = click.option(
-    "--save-table", metavar="FILE", help="Also write the table: .csv, .arff, .xlsx or .parquet."
+    "--save-table",
+    metavar="FILE",
+    help="Write the resulting table: .csv, .arff, .xlsx or .parquet.",
 )
 FILE: list[Decorator] = [
     click.option("-o", "--output", metavar="FILE", help="Write the answer to a file.")

@@ -21,6 +21,7 @@ QUICK_BETA_INTERVALS = 200_000  # rows times subsets, since no time limit covers
     options.OVER,
     click.option("--certificate", metavar="FILE", help="Also write a proof that anyone can check."),
     click.option("--proof-limit", type=int, metavar="N", help="Its most steps; by default 200000."),
+    options.SAVE_TABLE,
     *options.OUTPUT,
 )
 def reduct(session: "Session") -> "Report":
@@ -32,10 +33,14 @@ def reduct(session: "Session") -> "Report":
     path, limit = session.given["certificate"], session.take("proof_limit")
     if limit and not path:
         raise click.UsageError("--proof-limit needs --certificate")
+    if session.given["save_table"] and session.given["over"] == "granulations":
+        raise click.UsageError("--save-table needs a reduct of attributes")
     table = session.read_table()
     if path:
         check_certifiable(model_of(table, **session.model(), **session.take("over")))
     best = br.minimum_reduct(table, **session.search())
+    if best.status != "infeasible":
+        session.save_table(lambda: table, best.attributes)
     if not path:
         return minimum_report(best)
     return certified(

@@ -89,7 +89,10 @@ def listing_report(stream: Reducts, scope: Mapping[str, Any], has_required: bool
     for key in _count_fields(stream.summary):
         fields[key] = lambda key=key: _count_fields(stream.summary)[key]
     engine = stream.summary.engine
-    return framed(stream.model, text(), fields, lambda: _count_status(stream.summary), engine)
+    sheet = (reduct or ["{}"] for reduct in reducts)
+    return framed(
+        stream.model, text(), fields, lambda: _count_status(stream.summary), engine, sheet=sheet
+    )
 
 
 def count_report(count: ReductCount, scope: Mapping[str, Any]) -> Report:

@@ -23,13 +23,13 @@ STOPS = {
 
 @dataclass(frozen=True)
 class Report:
-    """Only one of `text`, `fields` and `csv` is read, and `status` afterwards: each may stream."""
+    """Only one of `text`, `fields` and `sheet` is read, and then `status`: each may stream."""
 
     text: Iterable[str]
     fields: Mapping[str, Any] = field(default_factory=dict)
     status: Callable[[], int] = lambda: ANSWERED
     notes: Sequence[str] = ()  # for standard error
-    csv: Iterable[str] | None = None
+    sheet: Iterable[Iterable[Any]] | None = None  # by default, each line of the text is a cell
 
 
 def framed(
@@ -39,6 +39,7 @@ def framed(
     status: Callable[[], int],
     engine: str | None = None,
     advise: bool = True,
+    sheet: Iterable[Iterable[Any]] | None = None,
 ) -> Report:
     """An answer together with the table and the model that it is about."""
     notes = [*model.table.notes, *(_advice(model) if advise else ())]
@@ -50,7 +51,7 @@ def framed(
     }
     engine_field = {"engine": engine} if engine else {}
     lines = chain(_preface(model), text, _footer(model, engine, notes))
-    return Report(lines, {**fields, **engine_field, **context}, status)
+    return Report(lines, {**fields, **engine_field, **context}, status, sheet=sheet)
 
 
 def name_block(names: Iterable[str]) -> list[str]:

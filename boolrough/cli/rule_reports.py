@@ -9,10 +9,9 @@ from typing import Any
 
 from boolrough.cli.exits import status_of
 from boolrough.cli.report import STOPS, Report, framed
-from boolrough.files import csv_lines
 from boolrough.induction.review import RuleReview, RuleVerdict
 from boolrough.induction.rule import Rule, word
-from boolrough.induction.ruleset import RuleSet, rule_csv, rule_fields
+from boolrough.induction.ruleset import RuleSet, rule_fields, rule_rows
 from boolrough.induction.selection import RuleStream
 from boolrough.induction.values import RowValues, Values
 from boolrough.induction.voting import Prediction
@@ -34,7 +33,13 @@ def values_report(rows: Values) -> Report:
         "complete": lambda: rows.complete,
         "stopped": lambda: rows.stopped,
     }
-    return framed(rows.model, _values(rows), fields, lambda: status_of(rows.stopped))
+    names = rows.model.table.attributes
+    cores: Iterator[list[Any]] = (
+        [row.object, *map(row.values.get, names), " ".join(map(braced, row.reducts))]
+        for row in rows
+    )
+    sheet = chain([["row", *names, "value reducts"]], cores)
+    return framed(rows.model, _values(rows), fields, lambda: status_of(rows.stopped), sheet=sheet)
 
 
 def rules_report(found: RuleSet, only_count: bool) -> Report:
@@ -118,9 +123,9 @@ def prediction_report(rules: RuleSet, predictions: Sequence[Prediction], no_matc
         ]
         for each in predictions
     )
-    sheet = csv_lines(chain([["row", rules.table["decision"], "basis", "tie", "rules"]], rows))
+    sheet = chain([["row", rules.table["decision"], "basis", "tie", "rules"]], rows)
     is_cut = rules.model and (not rules.complete or rules.stopped == "interrupt")
-    return Report(text(), fields, lambda: status_of(rules.stopped if is_cut else None), csv=sheet)
+    return Report(text(), fields, lambda: status_of(rules.stopped if is_cut else None), sheet=sheet)
 
 
 def review_report(review: RuleReview) -> Report:
@@ -205,7 +210,7 @@ def _with_rules(
     model = summary().model
     assert model is not None
     report = framed(model, text, fields, lambda: status_of(summary().stopped))
-    return report if rules is None else replace(report, csv=rule_csv(rules))
+    return report if rules is None else replace(report, sheet=rule_rows(rules))
 
 
 def numbered(rules: Iterable[Rule]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """One run of a command: its table, its Ctrl-C, and where its answer goes."""
 
 import io
+import os
 import signal
 import sys
 import threading
@@ -17,10 +18,12 @@ from boolrough.cli.report import Report
 from boolrough.discretization.cuts import load_cuts
 from boolrough.errors import InputError
 from boolrough.files import json_lines, write_whole
+from boolrough.formats.writing import check_suffix, write_table
 from boolrough.question import Progress, shared_clock
 from boolrough.reading import read_table
 from boolrough.relations.numeric import intervals_from_points
-from boolrough.table import Table
+from boolrough.sheets import csv_lines, is_like_formula, write_workbook
+from boolrough.table import Names, Table
 from boolrough.text import printable
 
 READING = (
@@ -33,8 +36,9 @@ READING = (
     "decimal",
     "delimiter",
     "encoding",
+    "sheet",
 )
-ROLES = ("decision", "ignore")
+ROLES = ("decision", "ignore", "sheet")  # which are about the first table only
 SEARCHING = ("over", "costs", "require", "forbid", "engine")
 INPUTS, OUTPUTS = (
     ("table", "new", "candidates", "certificate_file", "rules", "cuts", "pairs", "answer"),
@@ -50,7 +54,7 @@ class Session:
         self._stop = threading.Event()
         self._progress = ProgressLine() if sys.stderr.isatty() else None
         self._clock: Callable[[], dict[str, Any]] | None = None
-        self._cleanup = ExitStack()
+        self._cleanup, self._notes = ExitStack(), list[str]()
         self._check_outputs()
 
     def __enter__(self) -> Self:
@@ -110,20 +114,41 @@ class Session:
             self._catch_interrupt()
         return self._clock()
 
+    def save_table(self, table: Callable[[], Table], attributes: Names | None = None) -> None:
+        """Write a table, if the user asked for that."""
+        if not (path := self.given["save_table"]):
+            return
+        write_table(whole := table(), path, attributes)
+        kept = (
+            whole.columns
+            if attributes is None
+            else [whole.columns[at] for at in whole.positions(attributes)]
+        )
+        texts = (str(text) for each in kept for text in (each.name, *each.values))
+        if path.lower().endswith(".csv") and any(
+            text[1:] and is_like_formula(text) for text in texts
+        ):
+            self._notes.append(
+                f"A spreadsheet would run some cells of {path}; for one, save .xlsx."
+            )
+
     def deliver(self, report: Report) -> int:
         """Write the answer where it was asked for, and return the exit status."""
         path = self.given["output"]
         suffix, lines = Path(path or "").suffix.lower(), report.text
+        rows = ([line] for line in report.text) if report.sheet is None else report.sheet
         if report.fields and (self.given["json"] or suffix == ".json"):
             lines = json_lines(report.fields)
-        elif report.csv is not None and suffix == ".csv":
-            lines = report.csv
+        elif suffix == ".csv":
+            lines = csv_lines(rows)
         if path in (None, "-"):
             self._print(lines)
+        elif suffix == ".xlsx" and lines is report.text:
+            write_workbook(path, rows)
         else:
             write_whole(path, lines)
         self._hide_progress()
-        for note in report.notes:
+        for note in *report.notes, *self._notes:
             print(printable(note), file=sys.stderr)
         return report.status()
 
@@ -160,7 +185,14 @@ class Session:
 
     def _check_outputs(self) -> None:
         """Refuse now what would destroy an input, or fail after a long search."""
+        if self.given.get("save_table"):
+            check_suffix(self.given["save_table"])
+        if Path(self.given["output"] or "").suffix.lower() in (".arff", ".parquet"):
+            raise InputError("-o writes the answer; for the reduced table, use --save-table")
+        if any(self.given.get(name) == "-" for name in OUTPUTS[1:]):
+            raise InputError("only the answer can go to standard output; name a file")
         taken = [Path(name) for name in self.take(*INPUTS).values()]
+        taken += [path.with_suffix(".hdr") for path in taken if path.suffix == ".dat"]
         outputs = [Path(name) for name in self.take(*OUTPUTS).values() if name != "-"]
         if folder := self.given.get("unpack"):
             outputs += [Path(folder, name) for name in UNPACKED if Path(folder).is_dir()]
@@ -177,6 +209,8 @@ class Session:
 
 def _same_file(one: Path, other: Path) -> bool:
     try:
+        if str(other) == "-":  # standard input may come from that very file
+            return one.is_file() and os.path.samestat(one.stat(), os.fstat(sys.stdin.fileno()))
         return (one.is_file() and one.samefile(other)) or one.resolve() == other.resolve()
-    except OSError:
+    except (OSError, ValueError):
         return False

@@ -57,8 +57,7 @@ def exercise(session: "Session") -> "Report":
     report = exercise_report(made, _format(session))
     if session.given["solution"]:
         made.solution.save(session.given["solution"])
-    if session.given["save_table"]:
-        br.write_table(made.table, session.given["save_table"])
+    session.save_table(lambda: made.table)
     return report
 
 

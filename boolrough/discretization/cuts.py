@@ -3,7 +3,7 @@
 import bisect
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -103,7 +103,8 @@ def cut_columns(table: Table, cuts: Mapping[str, Sequence[Point]]) -> Table:
         }
     )
     other.cuts = {**table.cuts, **own}
-    return other
+    order = {**table.declared.order, **{name: interval_names(own[name]) for name in own}}
+    return other.declaring(replace(table.declared, order=order))
 
 
 def interval_names(points: Sequence[Point]) -> list[str]:

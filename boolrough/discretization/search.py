@@ -15,6 +15,7 @@ from boolrough.discretization.greedy import greedy_cuts
 from boolrough.errors import unknown
 from boolrough.models import model_of
 from boolrough.models.spreads import BlockModel
+from boolrough.names import as_list
 from boolrough.question import ClockOptions, check_engine, refusals, start_clock
 from boolrough.reduction import Status
 from boolrough.relations.dominance import Dominance
@@ -65,7 +66,10 @@ def discretize(
     budget, model = start_clock(**clock), model_of(table, preserve=preserve)
     model.check_pairwise("discretization")
     assert isinstance(model, BlockModel)
-    table, order = model.table, Dominance(nominal=nominal)
+    table, order = (
+        model.table,
+        Dominance(nominal=[*as_list(nominal), *model.table.declared.nominal]),
+    )
     axes = axes_of(
         table.columns,
         [order.direction(table, each) != "nominal" and each.numeric for each in table.columns],

@@ -22,7 +22,7 @@ from boolrough.model import Model, RelationOption
 from boolrough.models.ordered import DominanceModel
 from boolrough.models.spreads import BlockModel, NeighborModel, SpreadModel
 from boolrough.question import ClockOptions, start_clock
-from boolrough.relations import as_relation
+from boolrough.relations import bound
 from boolrough.relations.base import Relation
 from boolrough.relations.nominal import Equality
 from boolrough.table import Names, Table, as_table
@@ -143,7 +143,7 @@ def union_model(table: Any, relation: Relation | str) -> DominanceModel:
 
 def rule_model(table: Any, relation: Relation | str = "equality") -> SpreadModel:
     """The model of rules: each row keeps the decisions of the rows that it is like."""
-    table, relation = as_table(table), as_relation(relation)
+    relation = bound(relation, table := as_table(table))
     if not table.decision:
         raise InputError("rules and value reducts need a decision, and the table has none")
     if not relation.per_attribute:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from boolrough.discretization.cuts import POINTS, check_points, cut_columns
 from boolrough.errors import InputError
-from boolrough.files import csv_lines, json_lines, load_document, write_whole
+from boolrough.files import json_lines, load_document, write_whole
 from boolrough.frames import numbered_names
 from boolrough.induction.rule import AT_LEAST, AT_MOST, Measures, Rule, signs_for
 from boolrough.induction.voting import Conditions, Prediction, vote
@@ -18,6 +18,7 @@ from boolrough.model import Model
 from boolrough.pages.blocks import Block, Grid, Shown, Text
 from boolrough.relations import as_relation, check_storable
 from boolrough.relations.base import Relation
+from boolrough.sheets import csv_lines
 from boolrough.table import RowName, Table
 from boolrough.text import counted
 
@@ -150,7 +151,7 @@ class RuleSet(Sequence[Rule], Shown):
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Write the rules and their measures for a spreadsheet."""
-        write_whole(path, rule_csv(self))
+        write_whole(path, csv_lines(rule_rows(self)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the rule set as JSON, which `load_rules` reads."""
@@ -220,10 +221,10 @@ def rule_fields(rule: Rule) -> dict[str, Any]:
     }
 
 
-def rule_csv(rules: Iterable[Rule]) -> Iterator[str]:
-    """The lines of a CSV file with a row for each rule."""
-    yield from csv_lines([COLUMNS])
-    yield from csv_lines(map(_cells, rules))
+def rule_rows(rules: Iterable[Rule]) -> Iterator[list[Any]]:
+    """A heading, and a row for each rule."""
+    yield COLUMNS
+    yield from map(_cells, rules)
 
 
 def _cells(rule: Rule) -> list[Any]:

@@ -18,7 +18,7 @@ from boolrough.models.fuzzy import FuzzyModel
 from boolrough.models.granular import KEPT, GranularModel, GranulationModel
 from boolrough.models.ordered import DominanceModel
 from boolrough.models.spreads import BlockModel, NeighborModel
-from boolrough.relations import Fuzzy, Multigranulation, as_relation
+from boolrough.relations import Fuzzy, Multigranulation, bound
 from boolrough.relations.base import Relation
 from boolrough.relations.nominal import Equality
 from boolrough.table import as_table
@@ -32,7 +32,7 @@ def model_of(
     over: str = "attributes",
 ) -> Model:
     """The model that a user's arguments describe."""
-    table, relation = as_table(table), as_relation(relation)
+    relation = bound(relation, table := as_table(table))
     if preserve is None:
         preserve = PositiveRegion() if table.decision else Indiscernibility()
     criterion = as_criterion(preserve)

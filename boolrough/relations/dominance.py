@@ -1,12 +1,12 @@
 """The dominance relation (Greco, Matarazzo and Słowiński): y is at least as good as x."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
 
-from boolrough.coding import Codes, Column, number_ranks
+from boolrough.coding import NUMBER, Codes, Column, number_ranks
 from boolrough.errors import InputError
 from boolrough.names import as_list
 from boolrough.relations.base import Alike, WithGaps
@@ -42,6 +42,22 @@ class Dominance(WithGaps):
     @property
     def ordered(self) -> bool:
         return True
+
+    def bound(self, table: Table) -> "Dominance":
+        """The relation, with what the table declares of the columns that it says nothing about."""
+        declared, columns = table.declared, [*table.columns, *filter(None, [table.decision])]
+        costs, nominal, order = list(self.lower_is_better), list(self.nominal), dict(self.order)
+        is_cost, is_settled = (
+            set(map(table.column_named, names)) for names in (costs, [*nominal, *order])
+        )
+        for column in (column for column in columns if column.name not in is_settled):
+            name, levels = column.name, declared.order.get(column.name)
+            costs += [name] * (name in declared.costs and name not in is_cost)
+            if levels and not (column.numeric and _ascend(levels)):
+                order[name] = levels
+            elif name in declared.nominal and name not in is_cost and column is not table.decision:
+                nominal.append(name)
+        return replace(self, lower_is_better=costs, nominal=nominal, order=order)
 
     def direction(self, table: Table, column: Column) -> str:
         """`gain`, `cost` or `nominal`."""
@@ -109,3 +125,8 @@ class Dominance(WithGaps):
         if len(set(levels)) < len(levels):
             raise InputError(f"the --order of {column.name!r} repeats a level")
         return levels
+
+
+def _ascend(levels: Sequence[str]) -> bool:
+    """Whether some levels are numbers in their own order, which needs no stating."""
+    return all(map(NUMBER.fullmatch, levels)) and bool((np.diff(number_ranks(levels)) > 0).all())

@@ -1,0 +1,61 @@
+"""Rows for a spreadsheet, in which text stays text and numbers stay numbers."""
+
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from boolrough.coding import NUMBER
+from boolrough.errors import InputError, UnsupportedError
+from boolrough.files import whole_file
+from boolrough.text import printable, quoted
+
+MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 1 << 20, 1 << 14, 32_767  # Excel's own limits
+NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def is_like_formula(text: str) -> bool:
+    """Whether a spreadsheet would run this cell of a CSV file."""
+    return text.lstrip()[:1] in ("=", "+", "-", "@") and not NUMBER.fullmatch(text)
+
+
+def csv_lines(rows: Iterable[Iterable[Any]]) -> Iterator[str]:
+    """A report as CSV. A text that a spreadsheet would run gets an apostrophe first."""
+
+    def cell(value: Any) -> str:
+        text = "" if value is None else printable(str(value))
+        text = "'" + text if is_like_formula(text) else text
+        return quoted(text) if re.search('[,;"]', text) else text
+
+    return (",".join(map(cell, row)) for row in rows)
+
+
+def write_workbook(path: str | os.PathLike[str], rows: Iterable[Iterable[Any]]) -> None:
+    """Write rows as the one sheet of a workbook."""
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("table")
+
+    def cell(value: Any) -> Any:
+        if value is None or (isinstance(value, int | float) and math.isfinite(value)):
+            return value
+        if NOT_IN_XML.search(text := str(value)) or len(text) > MOST_LETTERS:
+            raise InputError(f"a workbook cannot hold the text {text[:60]!r}; write CSV")
+        held = WriteOnlyCell(sheet, text)
+        held.data_type, held.quotePrefix = "s", is_like_formula(text)
+        return held
+
+    try:
+        for number, row in enumerate(rows, start=1):
+            if len(cells := list(map(cell, row))) > MOST_COLUMNS or number > MOST_ROWS:
+                raise UnsupportedError(
+                    f"a workbook holds {MOST_ROWS:,} rows of {MOST_COLUMNS:,} cells; write CSV"
+                )
+            sheet.append(cells)
+    finally:
+        sheet.close()
+    with whole_file(path) as file:
+        book.save(file)
