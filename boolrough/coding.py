@@ -162,14 +162,12 @@ def code_column(name: str, cells: Any, policy: Policy) -> Column:
         values = [
             cell.item() if isinstance(cell, np.number | np.bool_) else cell for cell in values
         ]
-    place = dict(
-        zip(reversed(keys), reversed(range(len(keys))), strict=True)
-    )  # of each one's first
-    if len(place) < len(keys):
+    if len(unique := set(keys)) < len(keys):
+        place = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))  # the first
         firsts, own = np.unique(list(map(place.__getitem__, keys)), return_inverse=True)
         keys, values = ([each[at] for at in firsts.tolist()] for each in (keys, values))
         codes = _narrow(own, len(keys)).take(codes)
-    gap = keys.index(None) if None in place else None
+    gap = keys.index(None) if None in unique else None
     values = values if gap is None else [*values[:gap], None, *values[gap + 1 :]]
     return Column(name, _narrow(codes, len(keys)), values, keys, numeric, gap)
 

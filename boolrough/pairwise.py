@@ -164,7 +164,7 @@ def _labelled(pairs: Any) -> Iterable[tuple[str, list[Any]]]:
     if not isinstance(pairs, str | os.PathLike):
         return ((f"pair {at}", as_list(pair)) for at, pair in enumerate(as_list(pairs), start=1))
     lines = labelled_lines(read_text(pairs)[0]).items()
-    rows = [(label, _cells(line)) for label, line in lines if line.strip(",;\t")[:1] not in "#"]
+    rows = [(label, _cells(line)) for label, line in lines if line.strip(",;\t")[:2] not in "# "]
     has_header = rows and [cell.casefold() for cell in rows[0][1][:2]] in HEADERS
     return rows[bool(has_header) :]
 

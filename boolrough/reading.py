@@ -110,5 +110,5 @@ def _of_text(text: str, path: Path, header: bool | None, delimiter: str | None) 
         return headed.read_rseslib(text, read_text(path.with_suffix(".hdr"))[0])
     if suffix == ".arff":
         raise InputError("an ARFF file starts with @relation")
-    orange = headed.read_orange(text, suffix == ".tab") if header is None else None
+    orange = headed.read_orange(text, delimiter, suffix == ".tab") if header is None else None
     return orange or read_delimited(text, header, delimiter, may_lack_header=suffix == ".data")

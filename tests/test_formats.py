@@ -419,3 +419,16 @@ def test_calls_from_several_threads(save):
     with ThreadPoolExecutor(8) as threads:
         together = list(threads.map(answers, [*range(6)] * 3))
     assert together == [answers(at) for at in range(6)] * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title\n\nd\ta\tn\nd\tc\ts\nclass\nx\t1\tp\ny\t2\tq\n",
+        "d;a;n;\nd;c;s;\n;;;\nclass;;;\nx;1;p;\ny;2;q;\n",
+        "a\tn\td\nc\ts\td\n\t\t\n1\tp\tx\n2\tq\ty\n",
+    ],
+)
+def test_orange_files_from_a_spreadsheet(save, text):
+    table = br.read_table(save(text, "t.tab"))
+    assert (table.attributes, table.decision.values) == (("a",), ["x", "y"])

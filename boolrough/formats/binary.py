@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from boolrough.errors import BoolroughError, InputError, UnsupportedError, some
-from boolrough.formats.delimited import read_delimited
+from boolrough.formats.delimited import arrow_buffer, read_delimited
 from boolrough.formats.sheet import Sheet
 from boolrough.frames import check_size, columns_of, declared_by
 from boolrough.names import find
@@ -26,7 +26,7 @@ def read_parquet(raw: bytes) -> Sheet:
     import pyarrow.parquet
 
     with _as_input_errors("Parquet"):
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(raw))
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(arrow_buffer(raw)))
         check_size(file.metadata.num_rows, file.metadata.num_columns)
         columns = columns_of(file.read())
     return Sheet(columns, declared=declared_by(columns))

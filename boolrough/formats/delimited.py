@@ -7,7 +7,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -74,6 +74,20 @@ def read_delimited(
         defaults={"decimal": ".," if layout.delimiter in ";\t" else ".", "id": unnamed},
         notes=notes,
     )
+
+
+def table_records(text: str, delimiter: str | None) -> Iterator[tuple[int, list[str]]]:
+    """The records from the table's first on, each with the line on which it ends."""
+    try:
+        layout = _layout(text, delimiter)
+        yield from itertools.islice(_records(text, layout.delimiter), layout.titles, None)
+    except csv.Error as error:
+        raise InputError(f"cannot read the rows; is a quote left open? {error}") from error
+
+
+def arrow_buffer(content: str | bytes) -> Any:
+    """A copy that Arrow owns. Its threads abort Python if they free a Python object at exit."""
+    return pa.array([content], pa.large_binary()).buffers()[2]
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -171,8 +185,7 @@ def _body(text: str, layout: Layout, skipped: int) -> list[Cells]:
         # A blank last row shows, by being swallowed, that a quote is left open.
         ending = "\n" + mark.join(['""'] * width) if has_quotes else ""
         with suppress(pa.ArrowInvalid):
-            body = memoryview((text + ending).encode())[start:]
-            columns = _parsed(body, mark, width, has_quotes)
+            columns = _parsed(arrow_buffer(text + ending)[start:], mark, width, has_quotes)
             if not has_quotes or not any(column[-1] for column in columns):
                 return columns
     # Arrow knows no blanks before a quote or blank rows of other widths, and names no line.
@@ -182,10 +195,10 @@ def _body(text: str, layout: Layout, skipped: int) -> list[Cells]:
     )
     if has_quotes and all(_filled(last) for _, last in deque(_records(text + "\n\n", mark), 1)):
         raise csv.Error("the file ends within quotes")
-    return _parsed(memoryview(tidy.getvalue().encode()), ",", width, True)
+    return _parsed(arrow_buffer(tidy.getvalue()), ",", width, True)
 
 
-def _parsed(body: memoryview, mark: str, width: int, has_quotes: bool) -> list[Cells]:
+def _parsed(body: Any, mark: str, width: int, has_quotes: bool) -> list[Cells]:
     names = numbered_names(width)
     table = pyarrow.csv.read_csv(
         pa.BufferReader(body),

@@ -1,13 +1,12 @@
 """The formats of RSES, Rseslib, Orange, jMAF and LERS."""
 
-import csv
 import itertools
 import re
 from collections.abc import Iterator
 
 from boolrough.coding import MISSING
 from boolrough.errors import InputError, about, unknown
-from boolrough.files import lines_of
+from boolrough.formats.delimited import table_records
 from boolrough.formats.rows import (
     Field,
     Lines,
@@ -82,35 +81,37 @@ def read_rseslib(text: str, header: str | None = None) -> Sheet:
     return sheet_of(fields, split_rows(lines, len(fields)), missing)
 
 
-def read_orange(text: str, has_extension: bool) -> Sheet | None:
+def read_orange(text: str, delimiter: str | None, has_extension: bool) -> Sheet | None:
     """Lines of names, types and flags, or names such as `cD#class`; `None` for any other text."""
-    mark = "\t" if "\t" in next(lines_of(text), "") else ","
-    reader = csv.reader(lines_of(text), delimiter=mark)
-    try:
-        head = [[cell.strip() for cell in record] for record in itertools.islice(reader, 3)]
-        fields = _orange_fields(head, has_extension) if len(head) == 3 else None
-        if fields is None and has_extension and any(map(ORANGE_PREFIX.fullmatch, [*head, []][0])):
-            reader = csv.reader(lines_of(text), delimiter=mark)
-            fields = list(map(_prefixed, next(reader)))
-    except csv.Error:
+    records = (
+        (number, list(map(str.strip, each))) for number, each in table_records(text, delimiter)
+    )
+    filled = (record for record in records if any(record[1]))
+    head = list(itertools.islice(filled, 3))
+    names, kinds, flags = [*(cells for _, cells in head), [], [], []][:3]
+    words_used = [flag for cell in flags for flag in cell.split() if "=" not in flag]
+    are_types = any(kinds) and all(kind in ORANGE_KINDS or " " in kind for kind in kinds)
+    are_flags = set(words_used) <= set(ORANGE_ROLES)
+    flagged, fits = sum(map(bool, flags)), are_types and are_flags
+    names_class = "class" in words_used and (fits or (has_extension and 2 * flagged <= len(names)))
+    if names_class or (has_extension and fits and flagged < len(names)):
+        cells = itertools.zip_longest(names, kinds, flags, fillvalue="")
+        fields, used = [_orange_field(name, kind, cell.split()) for name, kind, cell in cells], 3
+    elif has_extension and are_types and len(head) == 3 and head[2][0] > head[1][0] + 1:
+        pairs = itertools.zip_longest(names, kinds, fillvalue="")  # the line of flags is blank
+        fields, used = [_orange_field(name, kind, []) for name, kind in pairs], 2
+    elif has_extension and any(map(ORANGE_PREFIX.fullmatch, names)):
+        fields, used = list(map(_prefixed, names)), 1
+    else:
         return None
-    if fields is None:
-        return None
-    try:
-        rows = ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
-        return sheet_of(fields, rows, [*MISSING, "~", "nan"])
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: is a quote left open? {error}") from error
-
-
-def _orange_fields(head: list[list[str]], has_extension: bool) -> list[Field] | None:
-    columns = list(itertools.zip_longest(*head, fillvalue=""))
-    flags = [flag for *_, cell in columns for flag in cell.split() if "=" not in flag]
-    are_types = all(kind in ORANGE_KINDS or " " in kind for _, kind, _ in columns)
-    is_evident = "class" in flags or (has_extension and not all(head[2]))
-    if not (are_types and is_evident and any(head[1]) and set(flags) <= set(ORANGE_ROLES)):
-        return None
-    return [_orange_field(name, kind, cell.split()) for name, kind, cell in columns]
+    while fields and not fields[-1].name:
+        fields.pop()
+    width = len(fields)
+    rows = (
+        (number, cells if any(cells[width:]) else cells[:width])
+        for number, cells in itertools.chain(head[used:], filled)
+    )
+    return sheet_of(fields, rows, [*MISSING, "~", "nan"])
 
 
 def _prefixed(cell: str) -> Field:
@@ -124,6 +125,8 @@ def _orange_field(name: str, kind: str, flags: list[str]) -> Field:
     roles = [ORANGE_ROLES[flag] for flag in flags if flag in ORANGE_ROLES]
     if "weight" in roles:
         raise InputError(f"column {name!r} weighs the rows, and rows have no weights here")
+    if kind not in ORANGE_KINDS and " " not in kind:
+        raise InputError(f"column {name!r}: {unknown('type', kind, filter(None, ORANGE_KINDS))}")
     if kind not in ORANGE_KINDS:
         values = [value.replace("\\ ", " ") for value in re.split(r"(?<!\\) +", kind)]
         is_ordered = "ordered=True" in flags

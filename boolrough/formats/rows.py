@@ -74,7 +74,9 @@ def split_rows(lines: Lines, width: int) -> Rows:
 
 def sheet_of(fields: Sequence[Field], rows: Rows, missing: Sequence[str]) -> Sheet:
     """The rows, checked against the header. Only `missing` and an empty cell are gaps."""
-    check_names([field.name for field in fields])
+    check_names(names := [field.name for field in fields])
+    if "" in names:
+        raise InputError(f"column {names.index('') + 1} has no name")
     code_of: defaultdict[str, int] = defaultdict(itertools.count().__next__)
     codes, lines = array("i"), array("q")
     for number, cells in rows:

@@ -1,7 +1,6 @@
 """Monotone Boolean formulas from text or from sympy. Text is parsed, never evaluated."""
 
 import re
-import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
@@ -46,8 +45,8 @@ def boolean_function(formula: Any) -> DiscernibilityFunction:
 
 def is_formula(given: Any) -> bool:
     """Whether something stands for a function, and not for a table."""
-    sympy = sys.modules.get("sympy")
-    return isinstance(given, (str, DiscernibilityFunction, sympy.Basic if sympy else str))
+    is_sympy = any(kind.__module__ == "sympy.core.basic" for kind in type(given).__mro__)
+    return is_sympy or isinstance(given, str | DiscernibilityFunction)
 
 
 def clauses_of(formula: Any) -> tuple[tuple[str, ...], list[int]]:
