@@ -48,7 +48,7 @@ class Cells:
 
     @classmethod
     def of_arrow(cls, column: Any) -> "Cells":
-        """From a chunked Arrow dictionary without nulls."""
+        """From a chunked Arrow dictionary of texts, with no null among its indices."""
         whole = column.combine_chunks()
         distinct = whole.dictionary.to_numpy(zero_copy_only=False).tolist()
         return cls(_narrow(whole.indices.to_numpy(), len(distinct)), distinct)
@@ -178,6 +178,8 @@ def _narrow(codes: Codes, count: int) -> Codes:
 
 def _distinct_cells(cells: Any) -> tuple[Codes, list[Any]]:
     """A first coding that never merges unlike cells, as hashing does with `1` and `True`."""
+    if isinstance(cells, pd.arrays.ArrowStringArray):
+        cells = Cells.of_arrow(cells.__arrow_array__().dictionary_encode("encode"))
     if isinstance(cells, Cells):
         return cells.codes, list(cells.distinct)
     if isinstance(cells, pd.arrays.NumpyExtensionArray):

@@ -86,7 +86,8 @@ def hard_table():
 @pytest.fixture(params=["interpreted", "compiled"])
 def kernels(request, monkeypatch):
     """Run the search kernels in one form only, in slices so short that tasks pause and split."""
-    monkeypatch.setattr(tasks, "INTERPRETED_STEPS", -1 if request.param == "compiled" else np.inf)
+    patience = -1 if request.param == "compiled" else np.inf
+    monkeypatch.setattr(tasks, "PATIENCE", dict.fromkeys(tasks.PATIENCE, patience))
     monkeypatch.setattr(tasks, "FIRST_SLICE", 40)
     monkeypatch.setattr(tasks, "LONGEST_SLICE", 200)
 

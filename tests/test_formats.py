@@ -397,7 +397,7 @@ def test_a_read_only_install_compiles_in_memory(tmp_path):
         blocked.touch()
     script = (
         "import boolrough as br; from boolrough_solvers.search import tasks;"
-        "tasks.INTERPRETED_STEPS = -1; print(tasks.__file__);"
+        "tasks.PATIENCE['new'] = -1; print(tasks.__file__);"
         "print(br.count_reducts({'a': [0, 1], 'b': [0, 1], 'd': [0, 1]}).count)"
     )
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))

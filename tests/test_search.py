@@ -2,15 +2,16 @@
 
 import itertools
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import boolrough as br
-from boolrough import compiler
+from boolrough import compiler, hashing
 from boolrough.question import pose
-from boolrough_solvers import absorption, bits, walk
+from boolrough_solvers import absorption, bits, pool, walk
 from boolrough_solvers.bounds import Bounds
 from boolrough_solvers.budget import Budget
 from boolrough_solvers.encoding import CostLimit
@@ -78,9 +79,9 @@ def test_threads_and_compilation_change_no_answer(monkeypatch):
     monkeypatch.setattr(tasks, "FIRST_SLICE", 500)
     monkeypatch.setattr(tasks, "LONGEST_SLICE", 2000)
     answers = []
-    for steps, jobs in (np.inf, 1), (-1, 1), (-1, 2), (20_000, 7):
-        monkeypatch.setattr(tasks, "_taken", Counter())
-        monkeypatch.setattr(tasks, "INTERPRETED_STEPS", steps)
+    for seconds, jobs in (np.inf, 1), (-1, 1), (-1, 2), (0.01, 7):
+        monkeypatch.setattr(tasks, "_spent", defaultdict(float))
+        monkeypatch.setattr(tasks, "PATIENCE", dict.fromkeys(tasks.PATIENCE, seconds))
         best = br.minimum_reduct(table, engine="search", jobs=jobs)
         answers.append((best.attributes, list(br.reducts(table, jobs=jobs))))
     assert len(answers[0][1]) > 1000
@@ -103,8 +104,8 @@ def test_a_path_deeper_than_one_slice_may_go(kernels):
 
 @pytest.mark.parametrize("mixer", [0, 1 << 62])
 def test_hash_collisions_hide_nothing(monkeypatch, laziness, mixer):
-    monkeypatch.setattr(compiler, "MIXER", np.uint64(mixer))
-    monkeypatch.setattr(compiler, "FARTHEST", 1)
+    monkeypatch.setattr(hashing, "MIXER", np.uint64(mixer))
+    monkeypatch.setattr(hashing, "FARTHEST", 1)
     monkeypatch.setattr(compiler, "FIRST_SAMPLE", 2)
     for seed in range(30):
         frame, criterion = random_table(seed), CRITERIA[seed % 6]
@@ -159,3 +160,34 @@ def test_local_search_reaches_the_optimum_through_sufficient_sets(weighted):
 def test_a_budget_passes_errors_on():
     with Budget() as budget, pytest.raises(ZeroDivisionError):
         budget.run(lambda: 1 / 0)
+
+
+def test_remembered_groupings_change_no_answer(monkeypatch):
+    monkeypatch.setattr(compiler, "FIRST_SAMPLE", 2)
+    monkeypatch.setattr(pool, "FREE_SWEEP", -np.inf)
+    known, uses = hashing.RowHashes.known_crowded, []
+    monkeypatch.setattr(
+        hashing.RowHashes, "known_crowded", lambda *given: uses.append(known(*given)) or uses[-1]
+    )
+    for seed in range(6):
+        chance = np.random.default_rng(seed)
+        cells = chance.integers(0, 12, (60, 7))
+        twins = cells[:12] + (chance.random((12, 7)) < 0.4)
+        frame = pd.DataFrame(np.vstack([cells, twins])).add_prefix("a")
+        frame["d"] = chance.integers(0, 3, len(frame))
+        criterion = ["indiscernibility", "positive-region"][seed % 2]
+        assert set(br.reducts(frame, preserve=criterion)) == set(
+            Definition(frame, criterion).reducts()
+        )
+    assert sum(rows is not None for rows in uses) > 20
+
+
+def test_a_wide_minimum_against_all_triples(kernels):
+    """Over 64 attributes, the last two picks go through `may_finish`."""
+    for seed in range(4):
+        chance = np.random.default_rng(seed)
+        cells, classes = chance.integers(0, 2, (14 + seed, 140)), np.arange(14 + seed) % 2
+        alike = (cells[classes == 0, None] == cells[classes == 1]).reshape(-1, 140).astype(int)
+        least = 2 if not (alike.T @ alike).all() else 3
+        assert not np.einsum("pa,pb,pc->abc", alike, alike, alike, optimize=True).all()
+        assert br.minimum_reduct(br.Table(cells, classes), engine="search").size == least

@@ -4,9 +4,9 @@
 one command, and the `*_reports` modules put each kind of result into words and JSON.
 """
 
+import gc
 import os
 import sys
-import threading
 
 import click
 
@@ -28,14 +28,14 @@ __all__ = [
 
 def main() -> None:
     """Run the command, and exit with its status."""
+    gc.set_threshold(100_000)  # importing makes many objects and little garbage
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(PIPE_CLOSED)
-    if threading.active_count() > 1:
-        os._exit(status)  # a stopped run has left a compiler behind; do not wait for it
-    sys.exit(status)
+    sys.stderr.flush()
+    os._exit(status)  # a stopped run may have left a compiler behind, and tidying up takes long
 
 
 def run(arguments: list[str]) -> int:

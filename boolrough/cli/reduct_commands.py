@@ -26,7 +26,6 @@ QUICK_BETA_INTERVALS = 200_000  # rows times subsets, since no time limit covers
 )
 def reduct(session: "Session") -> "Report":
     """Find one minimum reduct, and the core."""
-    from boolrough.certificates.writer import check_certifiable
     from boolrough.cli.reduct_reports import certified, minimum_report
     from boolrough.models import model_of
 
@@ -37,6 +36,8 @@ def reduct(session: "Session") -> "Report":
         raise click.UsageError("--save-table needs a reduct of attributes")
     table = session.read_table()
     if path:
+        from boolrough.certificates.writer import check_certifiable
+
         check_certifiable(model_of(table, **session.model(), **session.take("over")))
     best = br.minimum_reduct(table, **session.search())
     if best.status != "infeasible":

@@ -4,9 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from boolrough.certificates.document import Certificate
 from boolrough.cli.exits import INTERRUPTED, STOPPED, status_of
 from boolrough.cli.report import (
     STOPS,
@@ -25,6 +24,9 @@ from boolrough.reduction import Core, MinimumReduct, Status
 from boolrough.text import counted, listed, shown
 from boolrough.witness import Witness
 
+if TYPE_CHECKING:
+    from boolrough.certificates.document import Certificate
+
 
 def minimum_report(best: MinimumReduct) -> Report:
     """The answer of `reduct`."""
@@ -42,7 +44,7 @@ def minimum_report(best: MinimumReduct) -> Report:
     return framed(best.model, text, fields, lambda: status, best.engine)
 
 
-def certified(best: MinimumReduct, path: str, certify: Callable[[], Certificate]) -> Report:
+def certified(best: MinimumReduct, path: str, certify: Callable[[], "Certificate"]) -> Report:
     """The answer of `reduct --certificate`. The reduct is reported even if the proof fails."""
     report = minimum_report(best)
     if best.status is not Status.OPTIMAL:

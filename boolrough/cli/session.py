@@ -10,15 +10,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
-from boolrough.candidates import names_in
-from boolrough.certificates.checker import UNPACKED
+import boolrough as br
 from boolrough.cli.choices import OPTIONS, chosen_model
 from boolrough.cli.progress import ProgressLine
 from boolrough.cli.report import Report
-from boolrough.discretization.cuts import load_cuts
 from boolrough.errors import InputError
 from boolrough.files import json_lines, write_whole
-from boolrough.formats.writing import check_suffix, write_table
 from boolrough.question import Progress, shared_clock
 from boolrough.reading import read_table
 from boolrough.relations.numeric import intervals_from_points
@@ -94,6 +91,8 @@ class Session:
 
     def names(self, table: Table, option: str) -> list[str]:
         """The attributes that an option gives, one at a time or with commas between them."""
+        from boolrough.candidates import names_in
+
         return [name for text in self.given[option] for name in names_in(table, text)]
 
     def model(self) -> dict[str, Any]:
@@ -118,7 +117,7 @@ class Session:
         """Write a table, if the user asked for that."""
         if not (path := self.given["save_table"]):
             return
-        write_table(whole := table(), path, attributes)
+        br.write_table(whole := table(), path, attributes)
         kept = (
             whole.columns
             if attributes is None
@@ -153,7 +152,7 @@ class Session:
         return report.status()
 
     def _cut(self, table: Table) -> Table:
-        return load_cuts(self.given["cuts"]).apply(table) if self.given["cuts"] else table
+        return br.load_cuts(self.given["cuts"]).apply(table) if self.given["cuts"] else table
 
     def _print(self, lines: Iterable[str]) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -186,6 +185,8 @@ class Session:
     def _check_outputs(self) -> None:
         """Refuse now what would destroy an input, or fail after a long search."""
         if self.given.get("save_table"):
+            from boolrough.formats.writing import check_suffix
+
             check_suffix(self.given["save_table"])
         if Path(self.given["output"] or "").suffix.lower() in (".arff", ".parquet"):
             raise InputError("-o writes the answer; for the reduced table, use --save-table")
@@ -195,6 +196,8 @@ class Session:
         taken += [path.with_suffix(".hdr") for path in taken if path.suffix == ".dat"]
         outputs = [Path(name) for name in self.take(*OUTPUTS).values() if name != "-"]
         if folder := self.given.get("unpack"):
+            from boolrough.certificates.checker import UNPACKED
+
             outputs += [Path(folder, name) for name in UNPACKED if Path(folder).is_dir()]
         for path in outputs:
             if any(_same_file(path, other) for other in taken):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from boolrough.blocks import Blocks
 from boolrough.coding import Codes, Column, number_ranks
-from boolrough.compiler import confused_neighbours, index_bits
+from boolrough.hashing import confused_neighbours, exact_keys
 from boolrough.models.spreads import BlockModel
 from boolrough_solvers import bits
 from boolrough_solvers.bits import BitSets
@@ -83,8 +83,7 @@ class CutClauses:
     def violated(self, candidate: int, most: int) -> BitSets:
         """Up to `most` short clauses that `candidate` misses; none only if it is sufficient."""
         blocks = grouped(self._axes, np.array(bits.members(candidate), np.intp), self._rows)
-        keys = blocks.of.astype(np.uint64) << index_bits(len(self._rows))
-        xs, ys = confused_neighbours(keys, self._labels, max(4096, 16 * most))
+        xs, ys = confused_neighbours(exact_keys(blocks.of), self._labels, max(4096, 16 * most))
         starts, ends = self._runs(self._ranks[xs], self._ranks[ys])
         shortest = np.argsort((ends - starts).sum(axis=1), kind="stable")[:most]
         edges = np.zeros((len(shortest), self.variables + 1), np.bool_)

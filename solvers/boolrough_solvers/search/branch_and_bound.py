@@ -91,15 +91,13 @@ def explore(
             variable, more_steps = best_pick(function, words, path, lists.entries, end, depth)
             steps += more_steps
         fresh = function.costs[variable] <= path.rooms[depth]
-        if fresh and picks_left <= 2:
-            fresh = False
-            for w in range(words):
-                # `variable` is still allowed, so that it counts if it suffices alone.
-                among = path.allowed[depth * words + w]
-                steps += 24
-                if common(function.clauses, words, lists.entries, start, end, variable, w, among):
-                    fresh = True
-                    break
+        if fresh and picks_left <= 2:  # `variable` is still allowed, so it counts if it is enough
+            if wide is None:
+                among, entries = path.allowed[depth], lists.entries
+                fresh = common(function.clauses, 1, entries, start, end, variable, 0, among) != 0
+            else:
+                fresh = may_finish(function, words, path, lists, depth, variable)
+            steps += 24 + 2 * words
         path.branch[depth * words + (variable >> 6)] &= ~bit(variable)
         path.allowed[depth * words + (variable >> 6)] &= ~bit(variable)
         if fresh:
@@ -157,6 +155,37 @@ def open_node(function: Function, words: int, path: Path, lists: Lists, level: i
         for w in range(words):
             path.branch[level * words + w] = 0
     return steps
+
+
+def may_finish(
+    function: Function, words: int, path: Path, lists: Lists, level: int, variable: int
+) -> bool:
+    """Whether the listed clauses without `variable` share an allowed one: `common`, for many words.
+
+    It goes four whole clauses at a time, which the compiler turns into vector instructions. The
+    rows of the next two levels serve as scratch.
+    """
+    clauses, entries, sets = function.clauses, lists.entries, path.allowed
+    read, end = level * function.length, lists.ends[level]
+    used = kept = (level + 1) * function.length
+    source, target = level * words, (level + 1) * words
+    while read < end or used < kept:
+        if read < end and kept - used < 4:
+            kept = keep_unmet(clauses, words, entries, read, min(read + 16, end), variable, kept)
+            read += 16
+            continue
+        a, b = entries[used] * words, entries[min(used + 1, kept - 1)] * words
+        c, d = entries[min(used + 2, kept - 1)] * words, entries[min(used + 3, kept - 1)] * words
+        left = 0
+        for w in range(words):
+            word = clauses[index(a + w)] & clauses[index(b + w)] & sets[index(source + w)]
+            word &= clauses[index(c + w)] & clauses[index(d + w)]
+            sets[index(target + w)] = word
+            left |= word
+        if not left:
+            return False
+        used, source, target = used + 4, target, (2 * level + 3) * words - target
+    return True
 
 
 def best_pick(

@@ -5,8 +5,12 @@ a part of itself away. Results are used in the order in which their slices were 
 number of slices under way does not depend on the number of threads. So neither does the answer.
 """
 
+import functools
 import importlib
-from collections import Counter, deque
+import pathlib
+import sys
+import time
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -22,12 +26,13 @@ from boolrough_solvers.search.steps import Function, Path
 
 STEPS_PER_EFFORT = 1000  # a compiled step takes about a nanosecond
 FIRST_SLICE, LONGEST_SLICE = 200_000, 10_000_000
-INTERPRETED_STEPS = 5_000_000  # about half as long in plain Python as it takes to load numba
+# Seconds in plain Python before a kernel is compiled: a part of what the change would take.
+PATIENCE = {"loaded": 0.02, "cached": 0.35, "new": 1.5}
 MOST_TASKS = 64
 SPARE_LEVELS = 32  # how much deeper one slice may go
 
-# The steps that each kernel has taken in this process, for one word and for more.
-_taken: Counter[tuple[Callable[..., Any], bool]] = Counter()
+# The seconds that each kernel has run in this process, for one word and for more.
+_spent: defaultdict[tuple[Callable[..., Any], bool], float] = defaultdict(float)
 
 
 @dataclass(frozen=True)
@@ -107,12 +112,13 @@ class Crew:
     """Runs slices of one kernel. Use it as a context manager.
 
     A kernel starts out as plain Python, and is compiled once the search has proved long. Both
-    forms take the same steps.
+    forms take the same steps, so the clock may choose between them.
     """
 
     def __init__(self, kernel: Callable[..., Any], words: int, jobs: int) -> None:
         self.steps = 0
         self._kernel, self._form, self._jobs = kernel, (kernel, words == 1), jobs
+        self._patience = PATIENCE[_readiness(kernel)]
         self._threads = ThreadPoolExecutor(jobs, thread_name_prefix="boolrough-search")
         self._under_way: deque[Future[Outcome] | Callable[[], Outcome]] = deque()
 
@@ -137,7 +143,7 @@ class Crew:
 
     def start(self, work: Callable[[Runner], Outcome], clauses: int, first: bool = False) -> None:
         """Queue a slice over this many clauses, to be collected last or `first`."""
-        kernel, is_compiled = self._kernel, _taken[self._form] + 20 * clauses > INTERPRETED_STEPS
+        kernel, is_compiled = self._kernel, _spent[self._form] + clauses / 5e5 > self._patience
         if is_compiled:
             kernel = importlib.import_module("boolrough_solvers.search.compiler").compiled(kernel)
         runner = Runner(kernel, is_compiled, self.slice_steps)
@@ -151,9 +157,10 @@ class Crew:
     def collect(self) -> Outcome:
         """The outcome of the oldest slice."""
         oldest = self._under_way.popleft()
+        started = time.perf_counter()
         outcome = oldest.result() if isinstance(oldest, Future) else oldest()
         self.steps += outcome.steps
-        _taken[self._form] += outcome.steps
+        _spent[self._form] += time.perf_counter() - started
         return outcome
 
 
@@ -180,6 +187,19 @@ def clause_lists(clauses: int, rows: int) -> Any:
 def integers(array: NDArray[Any]) -> Any:
     """An array of 64-bit items as the flat, signed one that the kernels index."""
     return array.view(np.int64).reshape(-1)
+
+
+def _readiness(kernel: Callable[..., Any]) -> str:
+    if not _is_cached(kernel):
+        return "new"
+    return "loaded" if "numba" in sys.modules else "cached"
+
+
+@functools.cache
+def _is_cached(kernel: Callable[..., Any]) -> bool:
+    """Whether numba has kept the kernel in its usual place. Asking numba would take too long."""
+    source = pathlib.Path(kernel.__code__.co_filename)
+    return any(source.parent.glob(f"__pycache__/{source.stem}.*.nbi"))
 
 
 def _as_view(item: object) -> object:
