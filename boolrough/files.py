@@ -137,6 +137,10 @@ def whole_file(path: str | os.PathLike[str], *, make_folder: bool = False) -> It
             draft.unlink()
 
 
+class Encoded(str):
+    """Items of a list that are in JSON already."""
+
+
 def json_lines(fields: Mapping[str, Any]) -> Iterator[str]:
     """A JSON object with a field on each line, written as it comes.
 
@@ -152,7 +156,7 @@ def json_lines(fields: Mapping[str, Any]) -> Iterator[str]:
         line = f"  {encode(key)}: ["
         for place, item in enumerate(value):
             yield line + "," * (place > 0)
-            line = f"    {encode(item)}"
+            line = f"    {item if isinstance(item, Encoded) else encode(item)}"
         yield line
         yield f"  ]{comma}"
     yield "}"

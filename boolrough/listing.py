@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
@@ -128,6 +128,18 @@ class Reducts(Iterator[tuple[str, ...]]):
             totals += bits.to_flags(batch, len(names)).sum(axis=0, dtype=np.uint16)
             self._by_size += tally(batch)
         return dict(zip(names, totals.tolist(), strict=True))
+
+    def lines(self, spell: Callable[[str], str], joint: str) -> Iterator[str]:
+        """The reducts as text, thousands at a time: commas within each, and `joint` between."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        names = pa.array(map(spell, self.model.variables.attributes), pa.string())
+        for batch in self._batches():
+            self._by_size += tally(batch)
+            ends = np.append(0, bits.sizes(batch).cumsum())
+            lists = pa.ListArray.from_arrays(ends, names.take(bits.occurrences(batch)[1]))
+            yield joint.join(pc.binary_join(lists, ", ").to_numpy(zero_copy_only=False))
 
     def _named(self) -> Generator[tuple[str, ...]]:
         names = np.array(self.model.variables.attributes, dtype=object)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 
 from boolrough.costs import Cost, Costs, as_number, integer_costs
 from boolrough.criteria.base import Criterion
-from boolrough.errors import IncompleteError, InputError, UnsupportedError, some, unknown
+from boolrough.errors import IncompleteError, InputError, UnsupportedError, needing, some, unknown
 from boolrough.model import Model, ModelOptions
 from boolrough.models import model_of
 from boolrough.relations.base import Relation
@@ -20,7 +20,7 @@ from boolrough.sources import PredicateClauses, Source, source_of
 from boolrough.table import Names
 from boolrough_solvers import bits, solve
 from boolrough_solvers.bits import BitSets
-from boolrough_solvers.budget import Budget, Standing, StoppedError
+from boolrough_solvers.budget import Budget, ClusterError, Standing, StoppedError
 from boolrough_solvers.engines import MODULES
 from boolrough_solvers.problem import Ceiling, Problem, Solution, TooLargeError
 from boolrough_solvers.solve import Solver
@@ -40,6 +40,7 @@ class ClockOptions(TypedDict, total=False):
 
     time_limit: float | None
     jobs: int | None
+    scheduler: Any
     progress: Callable[[Progress], None] | None
     stop: threading.Event | None
 
@@ -183,6 +184,7 @@ def start_clock(
     *,
     time_limit: float | None = None,
     jobs: int | None = None,
+    scheduler: Any = None,
     progress: Callable[[Progress], None] | None = None,
     stop: threading.Event | None = None,
     price: Callable[[int], Cost] = int,
@@ -195,6 +197,8 @@ def start_clock(
         Seconds after which the best answer so far is given.
     jobs
         Threads for the `search` engine; by default, one for each core.
+    scheduler
+        The address of a Dask scheduler, or a `distributed.Client`, to use in place of threads.
     progress
         Called with a `Progress` about twenty times a second, with costs turned by `price`.
     stop
@@ -210,7 +214,12 @@ def start_clock(
         if progress:
             progress(Progress(lower, upper, now.found))
 
-    return Budget(time_limit, jobs, stop, watch)
+    if scheduler is None:
+        return Budget(time_limit, jobs, stop, watch)
+    with needing("dask"):
+        from boolrough_solvers.cluster import Cluster
+    with refusals("search"):
+        return Budget(time_limit, jobs, stop, watch, Cluster(scheduler))
 
 
 def shared_clock(options: Mapping[str, Any]) -> Callable[[], dict[str, Any]]:
@@ -223,9 +232,11 @@ def shared_clock(options: Mapping[str, Any]) -> Callable[[], dict[str, Any]]:
 
 @contextmanager
 def refusals(engine: str) -> Iterator[None]:
-    """Put an engine's refusal into the user's words."""
+    """Put an engine's refusal, or a cluster's failure, into the user's words."""
     try:
         yield
+    except ClusterError as error:
+        raise UnsupportedError(f"cannot use the cluster: {error}") from error
     except TooLargeError as error:
         raise UnsupportedError(
             f"the {engine} engine handles {error}, and this is beyond that; use another engine"

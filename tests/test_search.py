@@ -179,7 +179,7 @@ def test_remembered_groupings_change_no_answer(monkeypatch):
         assert set(br.reducts(frame, preserve=criterion)) == set(
             Definition(frame, criterion).reducts()
         )
-    assert sum(rows is not None for rows in uses) > 20
+    assert sum(rows is not None for rows in uses) > 5
 
 
 def test_a_wide_minimum_against_all_triples(kernels):

@@ -127,6 +127,7 @@ LIMITS: list[Decorator] = [
         "--time-limit", type=float, metavar="SECONDS", help="Stop then, with the best so far."
     ),
     click.option("--jobs", type=int, metavar="N", help="Threads; by default one for each core."),
+    click.option("--scheduler", metavar="ADDRESS", help="Run long searches on a Dask cluster."),
 ]
 COSTS: list[Decorator] = [
     click.option(

@@ -1,9 +1,9 @@
 """Reports on a minimum reduct, a listing, a count and the core."""
 
+import json
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from boolrough.cli.exits import INTERRUPTED, STOPPED, status_of
@@ -17,6 +17,7 @@ from boolrough.cli.report import (
     pair_grid,
 )
 from boolrough.errors import IncompleteError
+from boolrough.files import Encoded
 from boolrough.layout import grid, paragraph
 from boolrough.listing import ReductCount, Reducts
 from boolrough.model import Model
@@ -65,33 +66,33 @@ def certified(best: MinimumReduct, path: str, certify: Callable[[], "Certificate
 
 def listing_report(stream: Reducts, scope: Mapping[str, Any], has_required: bool) -> Report:
     """The answer of `reducts`, written as it is found."""
-    reducts = chain(list(islice(stream, 1)), stream)  # a refusal comes before any output
     label = {name: shown(name) for name in stream.model.variables.attributes}.__getitem__
     redundant: deque[tuple[str, ...]] = deque()
 
     def text() -> Iterator[str]:
-        for reduct in reducts:
-            spare = stream.redundant(reduct) if has_required else ()
-            line = ", ".join(map(label, reduct)) or "{}"
+        for reduct in stream if has_required else ():
+            line, spare = ", ".join(map(label, reduct)), stream.redundant(reduct)
             yield f"{line}  (redundant: {listed(spare)})" if spare else line
+        yield from () if has_required else (part or "{}" for part in stream.lines(label, "\n"))
         if stream.summary.count:
             yield ""
         yield from _count(stream.summary, scope)
 
     def noting_redundant() -> Iterator[tuple[str, ...]]:
         shared: dict[tuple[str, ...], tuple[str, ...]] = {}
-        for reduct in reducts:
+        for reduct in stream:
             spare = stream.redundant(reduct)
             redundant.append(shared.setdefault(spare, spare))
             yield reduct
 
-    fields: dict[str, Any] = {"reducts": reducts}
+    parts = (Encoded(f"[{part}]") for part in stream.lines(json.dumps, "],\n    ["))
+    fields: dict[str, Any] = {"reducts": parts}
     if has_required:
         fields = {"reducts": noting_redundant(), "redundant": lambda: iter(redundant)}
     for key in _count_fields(stream.summary):
         fields[key] = lambda key=key: _count_fields(stream.summary)[key]
     engine = stream.summary.engine
-    sheet = (reduct or ["{}"] for reduct in reducts)
+    sheet = (reduct or ["{}"] for reduct in stream)
     return framed(
         stream.model, text(), fields, lambda: _count_status(stream.summary), engine, sheet=sheet
     )

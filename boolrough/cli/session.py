@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -109,7 +110,7 @@ class Session:
         """The options that limit a run that starts now. Runs share one time limit."""
         if self._clock is None:
             watching: dict[str, Any] = {"stop": self._stop, "progress": self._while_waiting}
-            self._clock = shared_clock(self.take("time_limit", "jobs") | watching)
+            self._clock = shared_clock(self.take("time_limit", "jobs", "scheduler") | watching)
             self._catch_interrupt()
         return self._clock()
 
@@ -141,7 +142,7 @@ class Session:
         elif suffix == ".csv":
             lines = csv_lines(rows)
         if path in (None, "-"):
-            self._print(lines)
+            self._print(lines, 0 if lines is report.text else 2)
         elif suffix == ".xlsx" and lines is report.text:
             write_workbook(path, rows)
         else:
@@ -154,11 +155,13 @@ class Session:
     def _cut(self, table: Table) -> Table:
         return br.load_cuts(self.given["cuts"]).apply(table) if self.given["cuts"] else table
 
-    def _print(self, lines: Iterable[str]) -> None:
+    def _print(self, lines: Iterable[str], held: int) -> None:
+        """Print lines as they come, once there are `held`, so that a refusal leaves no half."""
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         is_terminal = sys.stdout.isatty()
-        for line in lines:
+        lines = iter(lines)
+        for line in chain(list(islice(lines, held)), lines):
             if is_terminal:
                 self._hide_progress()
             sys.stdout.write(line + "\n")

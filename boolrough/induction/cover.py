@@ -159,8 +159,8 @@ def _sequential_cover(functions: LocalFunctions, label: int) -> Generator[RowRul
     while left.any():
         word = int(left.astype(bool).argmax())
         row = 64 * word + bits.members(int(left[word]))[0]
-        sets, cells = functions.sets.conditions_of(np.array([row]))
-        passes = sets[cells[0]]
+        rows = np.array([row])
+        passes = functions.sets.conditions_of(rows)[functions.sets.places(rows)[0]]
         picks = _prune(passes, enemies, _grow(passes, left, enemies))
         matched = functions.sets.everyone & np.bitwise_and.reduce(passes[picks])
         left &= ~matched[0]

@@ -71,23 +71,22 @@ class LocalFunctions:
     def solve(self, rows: Rows, wish: Wish, allowed: BitSets | None = None) -> Generator[Found]:
         """The value reducts of some rows, within what each is allowed. Owners index `rows`."""
         everything = bits.pack([bits.everything(self.variables)], self.words)
+        sides_fit = len(np.unique(self.labels[rows])) * 16 * self.sets.words <= CACHE_BYTES
+        # If all the sets fit, every run of rows shares them, and they go to a cluster only once.
+        shared = self._sets_for(rows) if self.sets.holds_all and sides_fit and len(rows) else None
 
         def describe(part: slice) -> Owners:
-            sets, cells = self.sets.conditions_of(rows[part])
-            same = [] if self._same is self.sets else [self._same.conditions_of(rows[part])[0]]
-            labels, label_of = np.unique(self.labels[rows[part]], return_inverse=True)
-            sides = [
-                side(label) for label in labels.tolist() for side in (self.enemies, self.friends)
-            ]
-            enemies = 1 + len(sets) + 2 * label_of
+            sets, conditions, labels = shared or self._sets_for(rows[part])
+            enemies = 1 + conditions + 2 * np.searchsorted(labels, self.labels[rows[part]])
+            cells = self.sets.places(rows[part])
             usable = np.repeat(everything, len(cells), axis=0) if allowed is None else allowed[part]
             return Owners(
-                sets=integers(np.concatenate([self.sets.everyone, sets, *sides, *same])),
+                sets=sets,
                 item_words=self.sets.words,
                 variables=self.variables,
                 items=integers(rows[part].copy()),
                 passes=integers(np.ascontiguousarray(cells + 1)),
-                twins=len(sets) + len(sides) if same else 0,
+                twins=0 if self._same is self.sets else conditions + 2 * len(labels),
                 enemies=integers(enemies),
                 friends=integers(enemies + 1),
                 allowed=integers(usable.copy()),
@@ -106,6 +105,17 @@ class LocalFunctions:
             for label in np.unique(labels).tolist():
                 left &= ~(np.bitwise_or.reduce(matched[labels == label]) & self.friends(label))
         return np.flatnonzero(bits.to_flags(left, self.table.rows))
+
+    def _sets_for(self, rows: Rows) -> tuple[Any, int, Rows]:
+        """The sets of `Owners` for some rows, how many are conditions, and the rows' labels."""
+        sets, labels = self.sets.conditions_of(rows), np.unique(self.labels[rows])
+        same = [] if self._same is self.sets else [self._same.conditions_of(rows)]
+        sides = [side(label) for label in labels.tolist() for side in (self.enemies, self.friends)]
+        return (
+            integers(np.concatenate([self.sets.everyone, sets, *sides, *same])),
+            len(sets),
+            labels,
+        )
 
     def _classes(self, label: int) -> list[int]:
         if label >= 0:

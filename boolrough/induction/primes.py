@@ -12,6 +12,7 @@ import numpy as np
 from boolrough.induction.local import LocalFunctions
 from boolrough.induction.packed import PackedRules, RowRule
 from boolrough.induction.rowsets import Rows
+from boolrough.question import refusals
 from boolrough_solvers import bits
 from boolrough_solvers.budget import StoppedError
 from boolrough_solvers.search.local import Found, Wish
@@ -30,7 +31,7 @@ class PrimeRules:
         functions, budget = self.functions, self.functions.budget
         rows = functions.distinct
         batches = budget.stream(functions.solve(rows, self._wish))
-        with budget, suppress(StoppedError), closing(batches):
+        with budget, refusals("search"), suppress(StoppedError), closing(batches):
             for found in batches:
                 rules = packed(functions, rows, found)
                 for part in bits.slices(len(rules), 8192):

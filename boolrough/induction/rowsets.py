@@ -43,9 +43,19 @@ class RowSets:
         """Flags for all the table's rows as one set."""
         return bits.from_flags(flags[None, self._rows])
 
-    def conditions_of(self, rows: Rows) -> tuple[BitSets, Rows]:
-        """The sets of the conditions in some rows, and which set each of their cells has."""
-        return self._sets_of(self._table.codes[:, rows].T + self._firsts)
+    @property
+    def holds_all(self) -> bool:
+        """Whether the set of every condition is at hand."""
+        return self._all is not None
+
+    def conditions_of(self, rows: Rows) -> BitSets:
+        """Sets among which are those of the conditions in some rows."""
+        return self._sets_of(self._numbers(rows[: 1 if self.holds_all else None]))[0]
+
+    def places(self, rows: Rows) -> Rows:
+        """Which of those sets each of their cells has."""
+        numbers = self._numbers(rows)
+        return numbers if self.holds_all else np.searchsorted(np.unique(numbers), numbers)
 
     def matched(self, rows: Rows, attributes: BitSets) -> BitSets:
         """For rules made of some rows' values on some attributes, the rows that each matches."""
@@ -58,10 +68,13 @@ class RowSets:
             found[rule[rank == turn]] &= sets[which]
         return found
 
+    def _numbers(self, rows: Rows) -> Rows:
+        return np.asarray(self._table.codes[:, rows].T + self._firsts)
+
     def _sets_of(self, numbers: Rows) -> tuple[BitSets, Rows]:
-        used, which = np.unique(numbers, return_inverse=True)
         if self._all is not None:
-            return self._all[used], which.reshape(numbers.shape)
+            return self._all, numbers
+        used, which = np.unique(numbers, return_inverse=True)
         positions = np.searchsorted(self._firsts, used, side="right") - 1
         sets = map(self._matching, positions.tolist(), (used - self._firsts[positions]).tolist())
         return np.concatenate(list(sets)), which.reshape(numbers.shape)

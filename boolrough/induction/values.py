@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from boolrough.induction.local import LocalFunctions, RuleOptions, local_functions
+from boolrough.question import refusals
 from boolrough.table import RowName
 from boolrough_solvers import bits
 from boolrough_solvers.budget import StoppedError
@@ -56,7 +57,7 @@ class Values(Iterator[RowValues]):
         wish = Wish(functions.variables, 1, self.shortest, False)
         batches = budget.stream(functions.solve(np.arange(functions.table.rows), wish))
         masks: list[int] = []
-        with budget, suppress(StoppedError), closing(batches):
+        with budget, refusals("search"), suppress(StoppedError), closing(batches):
             for found in batches:
                 ends = np.searchsorted(found.owners, found.finished, side="right")
                 *whole, begun = np.split(found.sets, ends)

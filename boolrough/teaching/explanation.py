@@ -80,7 +80,8 @@ def explain(subject: Any, *, detail: str = "auto", **options: Unpack[CostOptions
         raise unknown("detail", str(detail), DETAILS)
     rest: dict[str, Any] = dict(options)
     limits = {key: rest.pop(key) for key in ClockOptions.__annotations__ if key in rest}
-    start_clock(**limits)  # only to refuse wrong ones
+    with start_clock(**limits):
+        pass  # only to refuse wrong ones
     if is_formula(subject):
         if rest or detail == "summary":
             raise InputError("a formula takes no model, costs or summary")

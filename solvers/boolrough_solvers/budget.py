@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
-from typing import Literal, Self, TypeAlias, TypeVar
+from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
 
 T = TypeVar("T")
 StopReason: TypeAlias = Literal["time-limit", "interrupt"]
@@ -25,6 +25,25 @@ class StoppedError(Exception):
     """The time ran out or the user interrupted."""
 
 
+class ClusterError(Exception):
+    """The cluster cannot do the work. The message says why."""
+
+
+class Pending(Protocol):
+    """Work under way elsewhere."""
+
+    def result(self, timeout: float, /) -> Any:
+        """Its result, or `TimeoutError` if that takes longer."""
+
+
+class Workers(Protocol):
+    """Other machines, as `cluster` reaches them."""
+
+    def submit(self, work: Callable[[], Any], /) -> Pending: ...
+
+    def close(self) -> None: ...
+
+
 @dataclass(frozen=True)
 class Standing:
     """How far a run has come."""
@@ -35,7 +54,7 @@ class Standing:
 
 
 class Budget:
-    """The time and the threads that one run may use. Use it as a context manager."""
+    """The time and the workers that one run may use. Use it as a context manager."""
 
     def __init__(
         self,
@@ -43,8 +62,9 @@ class Budget:
         jobs: int | None = None,
         stop: threading.Event | None = None,
         watch: Callable[[Standing], None] | None = None,
+        cluster: Workers | None = None,
     ) -> None:
-        self.jobs = jobs or _usable_cores()
+        self.jobs, self.cluster = jobs or _usable_cores(), cluster
         self.reason: StopReason | None = None
         self._by_keyboard = False
         self.standing = Standing()
@@ -60,6 +80,8 @@ class Budget:
     def __exit__(self, *_: object) -> None:
         self._stop_at = -math.inf
         self._worker.shutdown(wait=not self._abandoned)
+        if self.cluster:
+            self.cluster.close()
 
     def report(self, **figures: int) -> None:
         """Record new figures for the progress display."""

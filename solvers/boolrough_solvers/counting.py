@@ -7,13 +7,14 @@ them. Groups of clauses that share no variable are independent, so their counts 
 import math
 from collections import Counter
 from collections.abc import Generator
+from functools import partial
 
 import numpy as np
 
-from boolrough_solvers import bits
+from boolrough_solvers import bits, search
 from boolrough_solvers.bits import BitSets
 from boolrough_solvers.budget import Budget
-from boolrough_solvers.engines import Engine
+from boolrough_solvers.engines import Engine, load
 from boolrough_solvers.pool import Pool
 from boolrough_solvers.problem import Ceiling
 
@@ -37,9 +38,14 @@ def count_by_parts(
         copies = {variable: count for variable, count in twins.items() if part >> variable & 1}
         counts: Counter[int] = Counter()
         ceiling = Ceiling(None if most_size is None else most_size - min(total, default=0))
-        for step in engine.enumerate_minimal(alone, [1] * pool.variables, ceiling, budget):
-            if not isinstance(step, int):
-                counts += _tally_with_twins(step, copies)
+        digest, costs = partial(_tally_with_twins, copies=copies), [1] * pool.variables
+        if engine is load("search"):  # its workers count where they are
+            steps = search.enumerate_digests(alone, costs, ceiling, budget, digest)
+        else:
+            batches = engine.enumerate_minimal(alone, costs, ceiling, budget)
+            steps = (step if isinstance(step, int) else digest(step) for step in batches)
+        for step in steps:
+            counts += Counter() if isinstance(step, int) else step
             # Until the last part, a count so far would be of sets that are not yet sufficient.
             yield _product(total, counts, most_size) if part == parts[-1] else Counter()
         total = _product(total, counts, most_size)

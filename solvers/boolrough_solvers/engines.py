@@ -19,6 +19,7 @@ MODULES = {"maxsat": "maxsat", "sat": "sat", "search": "search", "sympy": "expan
 WALK = "walk"
 HEAD_START = 300_000  # effort that `auto` gives its favourite alone
 FAVOUR = 6  # and after that, how many times the share of each other
+FAR = 4  # picks between the bounds
 
 
 class Engine(Protocol):
@@ -70,7 +71,7 @@ def minimize(name: str, bounds: Bounds) -> Generator[tuple[str, int]]:
                 if charged.keys() <= {WALK}:
                     raise
                 continue
-            charged[current] += effort * (1 if current == names[0] else FAVOUR)
+            charged[current] += effort * (1 if current == names[0] else _price(current, bounds))
             has_finished = bounds.met and current != WALK
             yield current if has_finished else next(iter(charged)), effort
 
@@ -83,6 +84,12 @@ def in_turns(runs: Iterable[Generator[int]]) -> Generator[int]:
         if (effort := next(run, None)) is not None:
             heapq.heappush(waiting, (spent + effort, turn, run))
             yield effort
+
+
+def _price(name: str, bounds: Bounds) -> int:
+    """How much dearer a turn is than the favourite's. Far from a proof, better sets matter more."""
+    is_far = (bounds.upper - bounds.lower) * bounds.best.bit_count() > FAR * bounds.upper
+    return 1 if name == WALK and is_far else FAVOUR
 
 
 def _steps(name: str, bounds: Bounds) -> Generator[int]:

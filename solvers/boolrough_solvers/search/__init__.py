@@ -5,7 +5,7 @@ runs a kernel on one subtree, and `minimum` and `listing` feed the kernels with 
 `columns` is a third kernel, for many small functions at once, and `local` feeds it.
 """
 
-from boolrough_solvers.search.listing import enumerate_minimal
+from boolrough_solvers.search.listing import enumerate_digests, enumerate_minimal
 from boolrough_solvers.search.minimum import minimize
 
-__all__ = ["enumerate_minimal", "minimize"]
+__all__ = ["enumerate_digests", "enumerate_minimal", "minimize"]

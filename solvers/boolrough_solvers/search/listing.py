@@ -8,8 +8,9 @@ a known clause shows that it is not; and that clause would be critical for `u`.
 Once the pool holds every clause, nothing needs a test, and subtrees run side by side.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -32,20 +33,31 @@ from boolrough_solvers.search.tasks import (
     levels_for,
 )
 
-BATCH_WORDS = 1 << 16  # the most that one slice hands back
+T = TypeVar("T")
 
 
 def enumerate_minimal(
     pool: Pool, costs: Sequence[int], ceiling: Ceiling, budget: Budget
 ) -> Generator[BitSets | int]:
     """Every minimal sufficient set under the ceiling."""
+    return enumerate_digests(pool, costs, ceiling, budget, np.copy)
+
+
+def enumerate_digests(
+    pool: Pool,
+    costs: Sequence[int],
+    ceiling: Ceiling,
+    budget: Budget,
+    digest: Callable[[BitSets], T],
+) -> Generator[T | int]:
+    """The same, where the worker that finds a batch hands back only what `digest` makes of it."""
     most_picks = pool.variables if ceiling.size is None else min(ceiling.size, pool.variables)
     room = most_picks if ceiling.cost is None else ceiling.cost
     costs = [1] * pool.variables if ceiling.cost is None else costs
     function = function_of(pool.clauses, costs, pool.free)
     given: BitSets | None = None
     tasks = [Task.root(pool.free, pool.words)]
-    with Crew(mmcs.explore, pool.words, budget.jobs) as crew:
+    with Crew(mmcs.explore, pool.words, budget) as crew:
         while tasks or crew:
             yield from pool.sweep_when_cheaper()
             if given is not pool.clauses:
@@ -53,22 +65,27 @@ def enumerate_minimal(
                 function = function._replace(clauses=integers(given), length=len(given))
             goal = mmcs.Goal(most_picks, ceiling != Ceiling(), pool.complete)
             for task in tasks:
-                crew.start(partial(_run_slice, function, task, room, goal), function.length)
+                crew.start(partial(_run_slice, function, task, room, goal, digest), function.length)
             reason, rest, steps, found = crew.collect()
             if reason == LEAF and pool.sufficient(rest.chosen):
-                found, rest = bits.pack([rest.chosen], pool.words), rest.past_leaf()
+                found, rest = digest(bits.pack([rest.chosen], pool.words)), rest.past_leaf()
             tasks = [] if reason == FINISHED else crew.share_out(rest) if pool.complete else [rest]
-            yield found if len(found) else steps // STEPS_PER_EFFORT
+            yield steps // STEPS_PER_EFFORT if found is None else found
 
 
 def _run_slice(
-    function: Function, task: Task, room: int, goal: mmcs.Goal, runner: Runner
+    function: Function,
+    task: Task,
+    room: int,
+    goal: mmcs.Goal,
+    digest: Callable[[BitSets], object],
+    runner: Runner,
 ) -> Outcome:
     words = task.allowed.shape[1]
-    found = np.empty((BATCH_WORDS // words + 64 * words, words), np.uint64)
+    found = np.empty((runner.batch_words // words + 64 * words, words), np.uint64)
     lists = mmcs_lists(function.length, task, found)
     reason, rest, steps, count = runner.run(function, task, room, lists, goal, None)
-    return Outcome(reason, rest, steps, found[:count].copy())
+    return Outcome(reason, rest, steps, digest(found[:count]) if count else None)
 
 
 def mmcs_lists(clauses: int, task: Task, found: BitSets) -> mmcs.Lists:

@@ -1,5 +1,6 @@
 """Minimal sets for one owner after another, in order, from the `columns` kernel on all cores."""
 
+from collections import deque
 from collections.abc import Callable, Generator
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from boolrough_solvers.bits import BitSets
 from boolrough_solvers.budget import Budget
 from boolrough_solvers.search import columns
 from boolrough_solvers.search.columns import OWNER, Output, Owners, Wish
-from boolrough_solvers.search.listing import BATCH_WORDS, mmcs_lists
+from boolrough_solvers.search.listing import mmcs_lists
 from boolrough_solvers.search.steps import PAUSED, Function
 from boolrough_solvers.search.tasks import (
     STEPS_PER_EFFORT,
@@ -56,17 +57,21 @@ def enumerate_local(
     words = bits.words_for(sample.variables)
     size = count * sample.variables * sample.item_words // 4  # a guess, to choose a kernel's form
     started = done = 0
-    with Crew(columns.explore, words, budget.jobs) as crew:
+    chunks: deque[_Chunk] = deque()  # those under way
+    with Crew(columns.explore, words, budget) as crew:
         while done < count:
-            while started < count and len(crew) < (2 * budget.jobs if done else 1):
+            while started < count and len(crew) < (3 + crew.wanted if done else 1):
                 # A run should end within its slice, since what is left over runs alone.
                 fits = crew.slice_steps * done // (2 * crew.steps + 1)
                 part = slice(started, min(started + min(max(fits, 1), MOST_OWNERS), count))
                 chunk = _Chunk(started, describe(part), np.zeros(3, np.int64))
                 crew.start(partial(_run_slice, chunk, Task.root(0, words), wish), size)
+                chunks.append(chunk)
                 started = part.stop
-            reason, rest, _, (chunk, found) = crew.collect()
+            reason, rest, _, (state, found) = crew.collect()
+            chunk = chunks.popleft()._replace(state=state)
             if reason == PAUSED:
+                chunks.appendleft(chunk)
                 crew.start(partial(_run_slice, chunk, rest, wish), size, first=True)
             done = found.finished.stop
             yield found
@@ -79,7 +84,7 @@ def _run_slice(chunk: _Chunk, task: Task, wish: Wish, runner: Runner) -> Outcome
     clauses = integers(np.empty(most_clauses * words, np.int64))
     buffer = Function(clauses, 0, integers(np.ones(owners.variables, np.int64)), True)
     at_once = 1024 + 64 * words
-    sets = np.empty((BATCH_WORDS // words + at_once, words), np.uint64)
+    sets = np.empty((runner.batch_words // words + at_once, words), np.uint64)
     owned, supports = np.empty((2, len(sets)), np.int64)
     cores = np.zeros((len(owners.items), words), np.uint64)
     scratch = np.empty(levels_for(task) * owners.item_words, np.int64)
@@ -104,4 +109,4 @@ def _run_slice(chunk: _Chunk, task: Task, wish: Wish, runner: Runner) -> Outcome
         cores[before:after],
         100 + steps // STEPS_PER_EFFORT,
     )
-    return Outcome(reason, rest, steps, (chunk, found))
+    return Outcome(reason, rest, steps, (chunk.state, found))

@@ -34,7 +34,7 @@ def minimize(bounds: Bounds) -> Generator[int]:
     pool = bounds.pool
     prices = {bounds.costs[variable] for variable in bits.members(pool.free)}
     stride = min(prices, default=1)
-    with Crew(branch_and_bound.explore, pool.words, bounds.budget.jobs) as crew:
+    with Crew(branch_and_bound.explore, pool.words, bounds.budget) as crew:
         while not bounds.met:
             before = crew.steps
             yield from _search_within(bounds, crew, bounds.lower + stride - 1)

@@ -1,19 +1,20 @@
-"""Subtrees as tasks, and the crew of threads that runs them a slice at a time.
+"""Subtrees as tasks, and the crew that runs them a slice at a time, on threads or on a cluster.
 
 A task is only a path down the tree, so it can resume with more clauses or less room, and can give
 a part of itself away. Results are used in the order in which their slices were handed out, and the
-number of slices under way does not depend on the number of threads. So neither does the answer.
+number of slices under way does not depend on the number of workers. So neither does the answer.
 """
 
-import functools
 import importlib
 import pathlib
 import sys
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -21,6 +22,7 @@ from numpy.typing import NDArray
 
 from boolrough_solvers import bits
 from boolrough_solvers.bits import BitSets
+from boolrough_solvers.budget import POLL, Budget, Pending
 from boolrough_solvers.problem import TooLargeError
 from boolrough_solvers.search.steps import Function, Path
 
@@ -29,6 +31,8 @@ FIRST_SLICE, LONGEST_SLICE = 200_000, 10_000_000
 # Seconds in plain Python before a kernel is compiled: a part of what the change would take.
 PATIENCE = {"loaded": 0.02, "cached": 0.35, "new": 1.5}
 MOST_TASKS = 64
+ON_CLUSTER = 4, 20  # how many times as many tasks there, and how many times as long a slice
+BATCH_WORDS = 1 << 16
 SPARE_LEVELS = 32  # how much deeper one slice may go
 
 # The seconds that each kernel has run in this process, for one word and for more.
@@ -67,9 +71,7 @@ class Task:
             return [self]
         level = open_levels[0]
         allowed, branch = self.allowed.copy(), self.branch.copy()
-        allowed[level] &= ~branch[
-            level
-        ]  # or a child of this level would inherit what is given away
+        allowed[level] &= ~branch[level]  # or a child would inherit what is given away
         branch[level] = 0
         upper = Task(self.picks[:level], self.allowed[: level + 1], self.branch[: level + 1], False)
         return [replace(self, allowed=allowed, branch=branch), upper]
@@ -91,6 +93,11 @@ class Runner(NamedTuple):
     is_compiled: bool
     most_steps: int
 
+    @property
+    def batch_words(self) -> int:
+        """How much the slice may hand back."""
+        return BATCH_WORDS * max(1, self.most_steps // LONGEST_SLICE)
+
     def run(self, function: Function, task: Task, room: int, *state: Any) -> tuple[Any, ...]:
         """Call the kernel. Returns why it stopped, what is left, and its other results."""
         depth, words = len(task.picks), task.allowed.shape[1]
@@ -103,8 +110,10 @@ class Runner(NamedTuple):
         groups: list[Any] = [function, path, *state]
         if not self.is_compiled:  # memory views yield plain integers, which are much quicker
             groups = [group and group._make(map(_as_view, group)) for group in groups]
-        wide = None if words == 1 else words
-        reason, depth, *more = self.kernel(wide, *groups, depth, task.fresh, self.most_steps)
+        kernel, wide = self.kernel, None if words == 1 else words
+        if self.is_compiled:
+            kernel = importlib.import_module("boolrough_solvers.search.compiler").compiled(kernel)
+        reason, depth, *more = kernel(wide, *groups, depth, task.fresh, self.most_steps)
         return reason, Task(picks[:depth], allowed[: depth + 1], branch[: depth + 1]), *more
 
 
@@ -115,18 +124,20 @@ class Crew:
     forms take the same steps, so the clock may choose between them.
     """
 
-    def __init__(self, kernel: Callable[..., Any], words: int, jobs: int) -> None:
+    def __init__(self, kernel: Callable[..., Any], words: int, budget: Budget) -> None:
         self.steps = 0
-        self._kernel, self._form, self._jobs = kernel, (kernel, words == 1), jobs
+        self._kernel, self._form, self._budget = kernel, (kernel, words == 1), budget
         self._patience = PATIENCE[_readiness(kernel)]
-        self._threads = ThreadPoolExecutor(jobs, thread_name_prefix="boolrough-search")
-        self._under_way: deque[Future[Outcome] | Callable[[], Outcome]] = deque()
+        self._more_tasks, self._longer = ON_CLUSTER if budget.cluster else (1, 1)
+        self._threads = ThreadPoolExecutor(budget.jobs, thread_name_prefix="boolrough-search")
+        self._under_way: deque[Pending | partial[Outcome]] = deque()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._threads.shutdown(cancel_futures=True)
+        self._under_way.clear()
 
     def __len__(self) -> int:
         return len(self._under_way)
@@ -134,34 +145,46 @@ class Crew:
     @property
     def slice_steps(self) -> int:
         """How long the next slice may be. Slices grow with the search."""
-        return min(max(FIRST_SLICE, self.steps // 4), LONGEST_SLICE)
+        stretch = min(max(1, self.steps // (MOST_TASKS * LONGEST_SLICE)), self._longer)
+        return min(max(FIRST_SLICE, self.steps // 4), LONGEST_SLICE * stretch)
+
+    @property
+    def wanted(self) -> int:
+        """How many tasks the search is long enough to keep busy."""
+        return min(MOST_TASKS * self._more_tasks, 1 + self.steps // LONGEST_SLICE)
 
     def share_out(self, task: Task) -> list[Task]:
-        """Split a task if the search is long enough to keep one more busy."""
-        wanted = min(MOST_TASKS, 1 + self.steps // LONGEST_SLICE)
-        return task.split() if len(self) + 1 < wanted else [task]
+        """Split a task if one more is wanted."""
+        return task.split() if len(self) + 1 < self.wanted else [task]
 
     def start(self, work: Callable[[Runner], Outcome], clauses: int, first: bool = False) -> None:
         """Queue a slice over this many clauses, to be collected last or `first`."""
-        kernel, is_compiled = self._kernel, _spent[self._form] + clauses / 5e5 > self._patience
-        if is_compiled:
-            kernel = importlib.import_module("boolrough_solvers.search.compiler").compiled(kernel)
-        runner = Runner(kernel, is_compiled, self.slice_steps)
-        if first:
-            self._under_way.appendleft(lambda: work(runner))
-        elif is_compiled and self._jobs > 1 and self.steps >= LONGEST_SLICE:
-            self._under_way.append(self._threads.submit(work, runner))
+        is_shared = len(self) > 0 and self.steps >= LONGEST_SLICE  # a lone slice runs here
+        is_compiled = _spent[self._form] + clauses / 5e5 > self._patience
+        ready: Pending | partial[Outcome]
+        if is_shared and self._budget.cluster:
+            runner = Runner(self._kernel, True, self.slice_steps)
+            ready = self._budget.cluster.submit(partial(work, runner))
         else:
-            self._under_way.append(lambda: work(runner))
+            ready = partial(work, Runner(self._kernel, is_compiled, self.slice_steps))
+            if is_shared and is_compiled and self._budget.jobs > 1 and not first:
+                ready = self._threads.submit(ready)
+        (self._under_way.appendleft if first else self._under_way.append)(ready)
 
     def collect(self) -> Outcome:
         """The outcome of the oldest slice."""
-        oldest = self._under_way.popleft()
-        started = time.perf_counter()
-        outcome = oldest.result() if isinstance(oldest, Future) else oldest()
+        oldest, started = self._under_way.popleft(), time.perf_counter()
+        outcome = oldest() if isinstance(oldest, partial) else self._awaited(oldest)
         self.steps += outcome.steps
         _spent[self._form] += time.perf_counter() - started
         return outcome
+
+    def _awaited(self, pending: Pending) -> Outcome:
+        while True:
+            with suppress(TimeoutError):
+                outcome: Outcome = pending.result(4 * POLL)
+                return outcome
+            self._budget.check()
 
 
 def function_of(clauses: BitSets, costs: Sequence[int], free: int) -> Function:
@@ -195,7 +218,7 @@ def _readiness(kernel: Callable[..., Any]) -> str:
     return "loaded" if "numba" in sys.modules else "cached"
 
 
-@functools.cache
+@cache
 def _is_cached(kernel: Callable[..., Any]) -> bool:
     """Whether numba has kept the kernel in its usual place. Asking numba would take too long."""
     source = pathlib.Path(kernel.__code__.co_filename)
