@@ -28,7 +28,7 @@ def shd_count(program, mode, path):
 
 def beside_shd(program, name):
     frame = strings(name)
-    ours, found = timed(partial(br.count_reducts, frame))
+    ours, found = timed(partial(br.count_reducts, frame), enough=10)
     with tempfile.NamedTemporaryFile("w") as file:
         for mask in br.discernibility_function(frame).masks:
             print(*members(mask), file=file, flush=True)
@@ -54,11 +54,8 @@ def tables():
     """Without repeated rows, which would leave HPIValid no unique columns."""
     chance = np.random.default_rng(0)
     yield "connect-4", strings("connect-4").iloc[:, :-1]
-    for rows, spans in (
-        (200_000, [4] * 24),
-        (1_000_000, [30] * 12),
-        (500_000, 2 ** np.arange(1, 17)),
-    ):
+    shapes = (100_000, [6] * 16), (1_000_000, [30] * 12), (500_000, 2 ** np.arange(1, 17))
+    for rows, spans in shapes:
         cells = chance.integers(0, spans, (rows, len(spans)))
         frame = pd.DataFrame(cells).drop_duplicates().astype(str).add_prefix("a")
         yield f"noise, {rows:,} x {len(spans)}", frame
@@ -72,7 +69,7 @@ if __name__ == "__main__":
     heading("table", "reducts", "HPIValid, s", "boolrough, s", "ratio")
     for name, frame in tables():
         theirs, expected = timed(partial(hpivalid, frame), runs=2)
-        ours, found = timed(partial(without_decision, frame), runs=2)
+        ours, found = timed(partial(without_decision, frame), runs=2, enough=10)
         if found != expected:
             sys.exit(f"{name}: the reducts differ")
         row(name, f"{len(found):,}", theirs, ours, theirs / ours)

@@ -30,4 +30,8 @@ if __name__ == "__main__":
     textbook.clauses_of(strings("zoo"))  # compile
     heading("table", "minimum", "matrix, s", "solver, s", "solver", "boolrough, s", "ratio")
     ratios = [compare(name) for name in sys.argv[1:] or TABLES]
-    print(f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):.1f}")
+    print(f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):.1f}\n")
+    heading("table", "minimum", "status", "seconds")
+    for name in () if sys.argv[1:] else ("optdigits", "colon", "splice", "lymphoma"):
+        seconds, best = timed(partial(br.minimum_reduct, strings(name)))
+        row(name, best.size, best.status, seconds)

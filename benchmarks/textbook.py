@@ -3,6 +3,8 @@
 It is compiled and uses every core. It takes at most 64 attributes.
 """
 
+import math
+
 import numba
 import numpy as np
 import pandas as pd
@@ -70,12 +72,20 @@ def rc2_minimum(clauses, attributes):
         return solver.cost
 
 
-def cp_sat_minimum(clauses, attributes, time_limit):
-    """The minimum, or `None` if it is not proved in time."""
+def cp_sat_bounds(clauses, attributes, time_limit):
+    """The lower bound that CP-SAT proves in the time, and its best set if it finds one."""
     model, solver = cp_model.CpModel(), cp_model.CpSolver()
     chosen = [model.new_bool_var(f"a{at}") for at in range(attributes)]
     for clause in clauses:
-        model.add_bool_or([chosen[at] for at in clause])
+        model.proto.constraints.add().bool_or.literals.extend(clause)
     model.minimize(sum(chosen))
     solver.parameters.max_time_in_seconds = time_limit
-    return round(solver.objective_value) if solver.solve(model) == cp_model.OPTIMAL else None
+    found = solver.solve(model) in (cp_model.OPTIMAL, cp_model.FEASIBLE)
+    best = [at for at in range(attributes) if solver.value(chosen[at])] if found else None
+    return math.ceil(solver.best_objective_bound - 1e-6), best
+
+
+def cp_sat_minimum(clauses, attributes, time_limit):
+    """The minimum, or `None` if it is not proved in time."""
+    lower, best = cp_sat_bounds(clauses, attributes, time_limit)
+    return lower if best is not None and len(best) == lower else None
