@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from boolrough.errors import InputError
+from boolrough.errors import InputError, about
 from boolrough.induction.rule import AT_LEAST
 from boolrough.induction.ruleset import RuleSet
 from boolrough.induction.selection import rules
@@ -116,7 +116,8 @@ def rank(
         criteria[table.decision.name] = f"ranking, {preference.direction(table, table.decision)}"
     else:
         raise InputError("ranking needs a decision that is not the same in every row, or --pairs")
-    unknown = scales.for_rules(new, all_pairs(new.rows)).table
+    with about("the new objects"):
+        unknown = scales.for_rules(new, all_pairs(new.rows)).table
     for_rules, for_reducts = scales.for_rules(table, known), scales.for_reducts(table, known)
     found = rules(for_rules.table, select, relation=for_rules.relation, kind=kind, **limits())
     stream = reducts(

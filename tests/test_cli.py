@@ -233,3 +233,8 @@ def test_the_solvers_know_nothing_of_tables():
         "sys.exit('boolrough' in sys.modules or 'pandas' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_page_is_not_written_under_a_name_of_another_format(run, patients, tmp_path):
+    assert "must end in .html" in run("explain", patients, "-o", tmp_path / "page.pdf").err
+    assert not (tmp_path / "page.pdf").exists()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     *options.TABLE,
     click.option("--method", metavar="NAME", help="exact (the default) or greedy."),
     options.NOMINAL,
-    click.option("--preserve", metavar="NAME", help="By default decision-pairs."),
+    *options.CRITERION,
     options.SAVE_TABLE,
     *options.ENGINE,
     *options.LIMITS,
@@ -27,7 +27,8 @@ def discretize(session: "Session") -> "Report":
     """Find the fewest cuts that keep the classes apart. -o NAME.json saves them for --cuts."""
     from boolrough.cli.numeric_reports import cuts_report
 
-    choices = session.take("method", "nominal", "preserve", "engine")
+    choices = session.take("method", "nominal", "engine")
+    choices |= {key: value for key, value in session.model().items() if key == "preserve"}
     found = br.discretize(table := session.read_table(), **choices, **session.clock())
     session.save_table(lambda: found.apply(table))
     return cuts_report(found)

@@ -109,8 +109,11 @@ def monotone_report(found: Monotonicity) -> Report:
     heading = ["attribute", "decision", "degree", "stable p", "stable range", "p-value"]
 
     def text() -> Iterator[str]:
-        count = sum(each.increasing or each.decreasing for each in found)
-        yield f"The decision rises or falls with {count:,} of {counted(len(found), 'attribute')}."
+        passing = [each.p_value for each in found if each.increasing or each.decreasing]
+        total = counted(len(found), "attribute")
+        yield f"By the score, the decision rises or falls with {len(passing):,} of {total}."
+        if doubtful := sum(p_value > 0.05 for p_value in passing if p_value):
+            yield f"For {doubtful:,} of those, over 5% of shuffles score as much: it may be chance."
         yield from grid([heading, *map(_verdict_row, found)])
         scores = [row for each in found for row in _score_rows(each)]
         if scores:

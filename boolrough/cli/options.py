@@ -94,17 +94,12 @@ RELATION: list[Decorator] = [
     *PREFERENCES,
     click.option("--incomplete", metavar="NAME", help="For dominance: tolerance or similarity."),
 ]
-MODEL: list[Decorator] = [
-    *RELATION,
-    repeated(
-        "--granulation granulations", "A,B@W", "Attributes and a threshold.", callback=_granulations
-    ),
-    click.option("--grade", type=int, metavar="K", help="For those: the exceptions allowed."),
-    click.option("--pessimistic", is_flag=True, help="For those: all must agree."),
+CRITERION: list[Decorator] = [
     click.option(
         "--preserve",
         metavar="NAME",
-        help="What a reduct keeps: positive-region (the default), generalized-decision, "
+        help="What a reduct keeps: positive-region (the default; for cuts, decision-pairs), "
+        "generalized-decision, "
         "approximations, distribution, max-distribution, decision-pairs, indiscernibility (the "
         "default without a decision), lower-approximation, upper-approximation, upward-unions, "
         "downward-unions, beta-distribution, beta-upper-distribution, beta-quality, three-way or "
@@ -119,6 +114,15 @@ MODEL: list[Decorator] = [
         callback=lambda _context, _option, text: text and _commas(text),
         help="The losses, in place of --alpha and --beta.",
     ),
+]
+MODEL: list[Decorator] = [
+    *RELATION,
+    repeated(
+        "--granulation granulations", "A,B@W", "Attributes and a threshold.", callback=_granulations
+    ),
+    click.option("--grade", type=int, metavar="K", help="For those: the exceptions allowed."),
+    click.option("--pessimistic", is_flag=True, help="For those: all must agree."),
+    *CRITERION,
     click.option("--separating", is_flag=True, help="Keep rows with different labels apart."),
 ]
 OVER = click.option("--over", metavar="WHAT", help="attributes (the default) or granulations.")

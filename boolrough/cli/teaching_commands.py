@@ -32,9 +32,8 @@ def explain(session: "Session") -> "Report":
     """Work through TABLE step by step. It may also be a CNF, such as "(a | b) & (b | c)"."""
     from boolrough.cli.teaching_reports import explanation_report
 
-    subject, search = _subject(session)
-    found = br.explain(subject, **session.take("detail"), **search)
-    return explanation_report(found, _format(session))
+    format, (subject, search) = _format(session), _subject(session)
+    return explanation_report(br.explain(subject, **session.take("detail"), **search), format)
 
 
 @command(
@@ -93,7 +92,8 @@ def _is_file(text: str) -> bool:
 
 
 def _format(session: "Session") -> str:
-    from boolrough.pages.blocks import FORMATS
+    from boolrough.pages.blocks import format_of
 
-    suffix = Path(session.given["output"] or "").suffix.lower()
-    return str(session.given["format"] or FORMATS.get(suffix, "text"))
+    path = session.given["output"] or ""
+    is_plain = session.given["json"] or Path(path).suffix.lower() in ("", ".json", ".csv", ".xlsx")
+    return str(session.given["format"] or ("text" if is_plain else format_of(path)))
