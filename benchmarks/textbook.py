@@ -72,20 +72,24 @@ def rc2_minimum(clauses, attributes):
         return solver.cost
 
 
-def cp_sat_bounds(clauses, attributes, time_limit):
-    """The lower bound that CP-SAT proves in the time, and its best set if it finds one."""
+def cp_sat_bounds(clauses, attributes, time_limit, workers=8):
+    """The lower bound that CP-SAT proves in the time, and its best set if it finds one.
+
+    Its strategies for bounds join in only with eight workers, even on two cores.
+    """
     model, solver = cp_model.CpModel(), cp_model.CpSolver()
     chosen = [model.new_bool_var(f"a{at}") for at in range(attributes)]
     for clause in clauses:
         model.proto.constraints.add().bool_or.literals.extend(clause)
     model.minimize(sum(chosen))
     solver.parameters.max_time_in_seconds = time_limit
+    solver.parameters.num_workers = workers
     found = solver.solve(model) in (cp_model.OPTIMAL, cp_model.FEASIBLE)
     best = [at for at in range(attributes) if solver.value(chosen[at])] if found else None
     return math.ceil(solver.best_objective_bound - 1e-6), best
 
 
 def cp_sat_minimum(clauses, attributes, time_limit):
-    """The minimum, or `None` if it is not proved in time."""
-    lower, best = cp_sat_bounds(clauses, attributes, time_limit)
+    """The minimum, or `None` if it is not proved in time. There is a worker for each core."""
+    lower, best = cp_sat_bounds(clauses, attributes, time_limit, workers=0)
     return lower if best is not None and len(best) == lower else None

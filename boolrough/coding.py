@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from boolrough.errors import InputError
@@ -230,7 +231,7 @@ def _keys(name: str, texts: list[str], policy: Policy) -> tuple[Sequence[str | D
 
 def _number_keys(texts: list[str]) -> Sequence[str | Decimal]:
     """Numbers as written, but as `Decimal` where a float takes two for one, as they may be."""
-    floats = np.fromiter(map(float, texts), float, len(texts))
+    floats = pa.array(texts, pa.string()).cast(pa.float64()).to_numpy()
     ordered, keys = np.sort(floats), list[str | Decimal](texts)
     for at in np.flatnonzero(np.isin(floats, ordered[1:][ordered[1:] == ordered[:-1]])).tolist():
         keys[at] = Decimal(texts[at])

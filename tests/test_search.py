@@ -11,7 +11,7 @@ import pytest
 import boolrough as br
 from boolrough import compiler, hashing
 from boolrough.question import pose
-from boolrough_solvers import absorption, bits, pool, walk
+from boolrough_solvers import absorption, bits, engines, pool, walk
 from boolrough_solvers.bounds import Bounds
 from boolrough_solvers.budget import Budget
 from boolrough_solvers.encoding import CostLimit
@@ -191,3 +191,16 @@ def test_a_wide_minimum_against_all_triples(kernels):
         least = 2 if not (alike.T @ alike).all() else 3
         assert not np.einsum("pa,pb,pc->abc", alike, alike, alike, optimize=True).all()
         assert br.minimum_reduct(br.Table(cells, classes), engine="search").size == least
+
+
+@pytest.mark.parametrize("search", engines.LOCAL)
+def test_each_local_search_reaches_the_minimum(search):
+    for seed in range(5):
+        table = br.Table(np.random.default_rng(seed).integers(0, 2, (40, 21)))
+        question = pose(table)
+        with question.running():
+            known = pool.Pool(question.source, question.problem.allowed)
+            bounds = Bounds(known, question.problem.costs, known.free, question.budget)
+            least, steps = br.minimum_reduct(table).size, engines.LOCAL[search](bounds)
+            assert any(bounds.upper == least for _ in itertools.islice(steps, 20_000))
+        assert br.is_reduct(table, question.names(bounds.best))

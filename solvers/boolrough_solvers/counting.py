@@ -81,10 +81,19 @@ def _tally_with_twins(sets: BitSets, copies: dict[int, int]) -> Counter[int]:
         bits.mask_of(v for v, count in copies.items() if count == factor) for factor in factors
     ]
     columns = [bits.sizes(sets & bits.pack([group], sets.shape[1])) for group in groups]
-    counts: Counter[int] = Counter()
-    shapes = zip(*(column.tolist() for column in [bits.sizes(sets), *columns]), strict=True)
-    for (size, *powers), count in Counter(shapes).items():
-        counts[size] += count * math.prod(map(pow, factors, powers))
+    columns.insert(0, bits.sizes(sets))
+    kinds = np.zeros(len(sets), np.intp)  # sets of one kind agree on all those counts
+    for column in columns:
+        kinds = kinds * (int(column.max(initial=0)) + 1) + column
+        kinds = (
+            kinds if kinds.max(initial=0) < 1 << 16 else np.unique(kinds, return_inverse=True)[1]
+        )
+    numbers, counts = np.bincount(kinds), Counter[int]()
+    example = np.empty(len(numbers), np.intp)
+    example[kinds] = np.arange(len(sets))
+    for kind in np.flatnonzero(numbers).tolist():
+        size, *powers = (int(column[example[kind]]) for column in columns)
+        counts[size] += int(numbers[kind]) * math.prod(map(pow, factors, powers))
     return counts
 
 

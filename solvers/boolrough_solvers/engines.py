@@ -8,7 +8,7 @@ from typing import Protocol, cast
 
 import numpy as np
 
-from boolrough_solvers import bits, walk
+from boolrough_solvers import bits, swaps, walk
 from boolrough_solvers.bits import BitSets
 from boolrough_solvers.bounds import Bounds
 from boolrough_solvers.budget import Budget
@@ -16,9 +16,10 @@ from boolrough_solvers.pool import Pool
 from boolrough_solvers.problem import Ceiling, TooLargeError
 
 MODULES = {"maxsat": "maxsat", "sat": "sat", "search": "search", "sympy": "expansion"}
-WALK = "walk"
+LOCAL = {"swaps": swaps.improve, "walk": walk.improve}
 HEAD_START = 300_000  # effort that `auto` gives its favourite alone
 FAVOUR = 6  # and after that, how many times the share of each other
+CLUSTER_FAVOUR = 30  # more again with a cluster, as the others run on the caller alone
 FAR = 4  # picks between the bounds
 
 
@@ -51,12 +52,12 @@ def for_listing(name: str) -> str:
 def minimize(name: str, bounds: Bounds) -> Generator[tuple[str, int]]:
     """Run an engine until the bounds meet. Yields its name and effort after each step.
 
-    `auto` lets `maxsat` and `search` take turns, and a local search with them. They share clauses
-    and bounds.
+    `auto` lets `maxsat` and `search` take turns, and two local searches with them. They share
+    clauses and bounds.
     """
     names = _favourite_first(bounds) if name == "auto" else [name]
     runs = {engine: _steps(engine, bounds) for engine in names}
-    runs |= {WALK: walk.improve(bounds)} if name == "auto" else {}
+    runs |= {key: improve(bounds) for key, improve in LOCAL.items()} if name == "auto" else {}
     charged = {engine: 0 if engine == names[0] else HEAD_START for engine in runs}
     with ExitStack() as cleanup:
         for run in runs.values():
@@ -68,11 +69,13 @@ def minimize(name: str, bounds: Bounds) -> Generator[tuple[str, int]]:
                 effort = next(runs[current], 0)
             except TooLargeError:
                 del charged[current]
-                if charged.keys() <= {WALK}:
+                if charged.keys() <= LOCAL.keys():
                     raise
                 continue
-            charged[current] += effort * (1 if current == names[0] else _price(current, bounds))
-            has_finished = bounds.met and current != WALK
+            charged[current] += effort * (
+                1 if current == names[0] else _price(current, names[0], bounds)
+            )
+            has_finished = bounds.met and current not in LOCAL
             yield current if has_finished else next(iter(charged)), effort
 
 
@@ -86,10 +89,11 @@ def in_turns(runs: Iterable[Generator[int]]) -> Generator[int]:
             yield effort
 
 
-def _price(name: str, bounds: Bounds) -> int:
+def _price(name: str, favourite: str, bounds: Bounds) -> int:
     """How much dearer a turn is than the favourite's. Far from a proof, better sets matter more."""
     is_far = (bounds.upper - bounds.lower) * bounds.best.bit_count() > FAR * bounds.upper
-    return 1 if name == WALK and is_far else FAVOUR
+    price = FAVOUR if name not in LOCAL else 2 if is_far else 3 * FAVOUR
+    return price * (CLUSTER_FAVOUR if bounds.budget.cluster and favourite == "search" else 1)
 
 
 def _steps(name: str, bounds: Bounds) -> Generator[int]:

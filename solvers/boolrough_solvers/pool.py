@@ -53,10 +53,14 @@ class Pool:
         """The known clauses that `candidate` misses."""
         return self.clauses[~bits.meeting(self.clauses, candidate)]
 
+    def peek(self, candidate: int, most: int) -> BitSets:
+        """Ask the source for clauses that `candidate` misses, and do not keep them."""
+        return self._restrict(self.source.violated(candidate | self.fixed, most))
+
     def learn(self, candidate: int, most: int = LESSON) -> BitSets:
         """Ask the source, and return the clauses added; none only if `candidate` is sufficient."""
         self.effort += self.source.test_effort
-        found = self._restrict(self.source.violated(candidate | self.fixed, most))
+        found = self.peek(candidate, most)
         if len(found):
             found = absorb(found) if most <= LESSON else found
             self.clauses = np.concatenate([self.clauses, found])

@@ -66,10 +66,11 @@ def enumerate_digests(
             goal = mmcs.Goal(most_picks, ceiling != Ceiling(), pool.complete)
             for task in tasks:
                 crew.start(partial(_run_slice, function, task, room, goal, digest), function.length)
-            reason, rest, steps, found = crew.collect()
+            reason, rest, steps, found = outcome = crew.collect()
             if reason == LEAF and pool.sufficient(rest.chosen):
                 found, rest = digest(bits.pack([rest.chosen], pool.words)), rest.past_leaf()
-            tasks = [] if reason == FINISHED else crew.share_out(rest) if pool.complete else [rest]
+            may_split = pool.complete and reason != LEAF
+            tasks = crew.share_out(outcome) if may_split else [rest] * (reason != FINISHED)
             yield steps // STEPS_PER_EFFORT if found is None else found
 
 

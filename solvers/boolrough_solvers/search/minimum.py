@@ -13,7 +13,7 @@ import numpy as np
 from boolrough_solvers import bits
 from boolrough_solvers.bounds import Bounds
 from boolrough_solvers.search import branch_and_bound
-from boolrough_solvers.search.steps import FINISHED, LEAF, Function
+from boolrough_solvers.search.steps import LEAF, Function
 from boolrough_solvers.search.tasks import (
     STEPS_PER_EFFORT,
     Crew,
@@ -56,7 +56,7 @@ def _search_within(bounds: Bounds, crew: Crew, limit: int) -> Generator[int]:
         for task in tasks:
             crew.start(partial(_run_slice, function, task, min(limit, bounds.upper - 1)), known)
         outcome, effort = crew.collect(), pool.effort
-        tasks = [] if outcome.reason == FINISHED else crew.share_out(outcome.rest)
+        tasks = crew.share_out(outcome)
         if (
             outcome.reason == LEAF
             and not bounds.offer(outcome.rest.chosen)

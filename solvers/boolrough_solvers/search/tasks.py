@@ -24,7 +24,7 @@ from boolrough_solvers import bits
 from boolrough_solvers.bits import BitSets
 from boolrough_solvers.budget import POLL, Budget, Pending
 from boolrough_solvers.problem import TooLargeError
-from boolrough_solvers.search.steps import Function, Path
+from boolrough_solvers.search.steps import FINISHED, PAUSED, Function, Path
 
 STEPS_PER_EFFORT = 1000  # a compiled step takes about a nanosecond
 FIRST_SLICE, LONGEST_SLICE = 200_000, 10_000_000
@@ -145,7 +145,8 @@ class Crew:
     @property
     def slice_steps(self) -> int:
         """How long the next slice may be. Slices grow with the search."""
-        stretch = min(max(1, self.steps // (MOST_TASKS * LONGEST_SLICE)), self._longer)
+        # With few tasks, short slices give more chances to split.
+        stretch = min(max(1, len(self) // 12), self._longer)
         return min(max(FIRST_SLICE, self.steps // 4), LONGEST_SLICE * stretch)
 
     @property
@@ -153,9 +154,11 @@ class Crew:
         """How many tasks the search is long enough to keep busy."""
         return min(MOST_TASKS * self._more_tasks, 1 + self.steps // LONGEST_SLICE)
 
-    def share_out(self, task: Task) -> list[Task]:
-        """Split a task if one more is wanted."""
-        return task.split() if len(self) + 1 < self.wanted else [task]
+    def share_out(self, outcome: Outcome) -> list[Task]:
+        """What is left after a slice: split, if it outlasted the slice and one more is wanted."""
+        if outcome.reason == PAUSED and len(self) + 1 < self.wanted:
+            return outcome.rest.split()
+        return [] if outcome.reason == FINISHED else [outcome.rest]
 
     def start(self, work: Callable[[Runner], Outcome], clauses: int, first: bool = False) -> None:
         """Queue a slice over this many clauses, to be collected last or `first`."""
