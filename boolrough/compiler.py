@@ -18,6 +18,7 @@ from boolrough_solvers import bits
 from boolrough_solvers.bits import BitSets
 
 FIRST_SAMPLE = 4096  # blocks tried first: a poor candidate fails on few
+MANY = 15  # times as many blocks make it pay to remember groupings
 SWEEP_CELLS = 1 << 22  # cells compared in one batch of a sweep
 
 
@@ -95,7 +96,8 @@ class TableClauses:
             if len(pairs[0]) >= wanted // 16:
                 return pairs
             size *= 8
-            rows = None if len(pairs[0]) else hashes.crowded(candidate)
+            is_promising = not len(pairs[0]) and blocks >= MANY * FIRST_SAMPLE
+            rows = hashes.crowded(candidate) if is_promising else None
         if rows is None:
             keys = hashes.hashes(candidate, slice(None))
             return confused_neighbours(keys, self._labels, max(blocks // 2, least))

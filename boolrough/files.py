@@ -47,9 +47,10 @@ def _at_most(stream: Any, name: str) -> bytes:
         content.write(piece)
         _check_length(content.tell(), name)
         if content.tell() == 8 * PIECE and stream.seekable():
+            position = stream.tell()
             stream.seek(MOST_BYTES)
             _check_length(stream.tell() + MOST_BYTES * len(stream.read(1)), name)
-            stream.seek(content.tell())
+            stream.seek(position)
     return content.getvalue()
 
 

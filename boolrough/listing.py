@@ -140,6 +140,7 @@ class Reducts(Iterator[tuple[str, ...]]):
             ends = np.append(0, bits.sizes(batch).cumsum())
             lists = pa.ListArray.from_arrays(ends, names.take(bits.occurrences(batch)[1]))
             yield joint.join(pc.binary_join(lists, ", ").to_numpy(zero_copy_only=False))
+        self._question.budget.pass_on_interrupt()
 
     def _named(self) -> Generator[tuple[str, ...]]:
         names = np.array(self.model.variables.attributes, dtype=object)

@@ -1,9 +1,11 @@
 """Rows for a spreadsheet, in which text stays text and numbers stay numbers."""
 
+import io
 import math
 import os
 import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import Any
 
 from boolrough.coding import NUMBER
@@ -18,6 +20,14 @@ NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 def is_like_formula(text: str) -> bool:
     """Whether a spreadsheet would run this cell of a CSV file."""
     return text.lstrip()[:1] in ("=", "+", "-", "@") and not NUMBER.fullmatch(text)
+
+
+def number_or_text(value: Any) -> Any:
+    """A number that is written as text as a float, if Excel's fifteen digits hold it."""
+    is_number = isinstance(value, str) and NUMBER.fullmatch(value)
+    return (
+        float(value) if is_number and Decimal(f"{float(value):.15g}") == Decimal(value) else value
+    )
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> Iterator[str]:
@@ -55,7 +65,8 @@ def write_workbook(path: str | os.PathLike[str], rows: Iterable[Iterable[Any]]) 
                     f"a workbook holds {MOST_ROWS:,} rows of {MOST_COLUMNS:,} cells; write CSV"
                 )
             sheet.append(cells)
-    finally:
-        sheet.close()
+    except BaseException:
+        book.save(io.BytesIO())  # only saving removes openpyxl's temporary copy of the rows
+        raise
     with whole_file(path) as file:
         book.save(file)

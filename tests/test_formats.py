@@ -335,6 +335,12 @@ def test_no_report_holds_a_formula(run, save, tmp_path, command):
     assert "f" not in kinds
 
 
+def test_numbers_stay_numbers_in_a_report(run, save, tmp_path):
+    run("values", save("a,d\n-2,x\n9007199254740993,y\n"), "-o", tmp_path / "out.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active["B"]
+    assert [cell.value for cell in cells] == ["a", -2, "9007199254740993"]
+
+
 def test_saving_the_reduced_table(run, save, tmp_path):
     table = save(",=a,b,d\nr1,=1+1,-2,+\nr2,x,-2,-\nr3,x,5,-\n")
     answer = run("reduct", table, "--save-table", tmp_path / "out.csv")

@@ -20,7 +20,7 @@ from boolrough.files import json_lines, write_whole
 from boolrough.question import Progress, shared_clock
 from boolrough.reading import read_table
 from boolrough.relations.numeric import intervals_from_points
-from boolrough.sheets import csv_lines, is_like_formula, write_workbook
+from boolrough.sheets import csv_lines, is_like_formula, number_or_text, write_workbook
 from boolrough.table import Names, Table
 from boolrough.text import printable
 
@@ -144,7 +144,7 @@ class Session:
         if path in (None, "-"):
             self._print(lines, 0 if lines is report.text else 2)
         elif suffix == ".xlsx" and lines is report.text:
-            write_workbook(path, rows)
+            write_workbook(path, (map(number_or_text, row) for row in rows))
         else:
             write_whole(path, lines)
         self._hide_progress()

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import threading
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from boolrough.names import find
 
 MOST_WORKBOOK_BYTES = 1 << 30  # unpacked
 MOST_WORKBOOK_CELLS = 20_000_000
+
+_FILTERS = threading.Lock()  # all threads share the filters on warnings
 
 
 def read_parquet(raw: bytes) -> Sheet:
@@ -65,9 +68,8 @@ def read_workbook(raw: bytes, sheet: str | None, header: bool | None) -> Sheet:
 def _load(raw: bytes, **mode: bool) -> Any:
     import openpyxl
 
-    with warnings.catch_warnings(
-        action="ignore"
-    ):  # about styles and extensions, which play no part
+    # Its warnings are about styles and extensions, which play no part.
+    with _FILTERS, warnings.catch_warnings(action="ignore"):
         return openpyxl.load_workbook(io.BytesIO(raw), **mode)
 
 

@@ -87,7 +87,9 @@ def table_records(text: str, delimiter: str | None) -> Iterator[tuple[int, list[
 
 def arrow_buffer(content: str | bytes) -> Any:
     """A copy that Arrow owns. Its threads abort Python if they free a Python object at exit."""
-    return pa.array([content], pa.large_binary()).buffers()[2]
+    return pa.array(
+        [content], pa.large_string() if isinstance(content, str) else pa.large_binary()
+    ).buffers()[2]
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -14,7 +14,7 @@ import pyarrow as pa
 from boolrough.coding import Column, Policy, code_column
 from boolrough.errors import InputError
 from boolrough.files import whole_file, write_whole
-from boolrough.sheets import write_workbook
+from boolrough.sheets import number_or_text, write_workbook
 from boolrough.table import Names, Table, as_table
 from boolrough.text import quoted
 from boolrough_solvers.bits import slices
@@ -86,10 +86,7 @@ def _for_arff(text: str) -> str:
 
 
 def _for_workbook(column: Column, text: str) -> Any:
-    """A number if Excel's fifteen digits hold it, and otherwise text."""
-    return (
-        float(text) if column.numeric and Decimal(f"{float(text):.15g}") == Decimal(text) else text
-    )
+    return number_or_text(text) if column.numeric else text
 
 
 def _arff(table: Table, columns: Sequence[Column], name: str) -> Iterator[str]:

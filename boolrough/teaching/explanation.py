@@ -246,7 +246,6 @@ def _of_survey(found: Survey, costs: Sequence[int], unit: Fraction) -> Explanati
             "lower": upper if best.status == "optimal" else -1,
             "upper": upper,
         }
-    lacks_function = function is None and model.kind == "H"
     return Explanation(
         "The reducts of a table",
         _model_line(model),
@@ -256,7 +255,7 @@ def _of_survey(found: Survey, costs: Sequence[int], unit: Fraction) -> Explanati
         core=best.core,
         by_size=found.listed.by_size,
         frequencies=found.frequencies,
-        stopped=best.stopped or found.listed.stopped or ("time-limit" if lacks_function else None),
+        stopped=found.stopped,
         model=model,
     )
 

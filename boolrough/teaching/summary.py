@@ -1,7 +1,6 @@
 """The report on a table that is too large to work through."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from boolrough.discernibility import DiscernibilityFunction, discernibility_function, formula_block
@@ -23,6 +22,7 @@ class Survey(NamedTuple):
     function: DiscernibilityFunction | None
     listed: ReductCount
     frequencies: Mapping[str, int]
+    stopped: str | None
 
 
 def survey(table: Table, options: Mapping[str, Any], clock: Callable[[], dict[str, Any]]) -> Survey:
@@ -33,14 +33,16 @@ def survey(table: Table, options: Mapping[str, Any], clock: Callable[[], dict[st
 
     model = {key: value for key, value in options.items() if key not in ("costs", "engine")}
     best, function = minimum_reduct(table, **options, **half()), None
-    if best.stopped == "interrupt":
-        clock = lambda: {"time_limit": 0}  # noqa: E731
-    if best.model.kind == "H":
-        with suppress(IncompleteError):
+    stopped: str | None = best.stopped
+    if best.model.kind == "H" and stopped != "interrupt":
+        try:
             function = discernibility_function(table, **model, **half())
-    stream = reducts(table, **model, **clock())
+        except (IncompleteError, KeyboardInterrupt) as stop:
+            stopped = "time-limit" if isinstance(stop, IncompleteError) else "interrupt"
+    stream = reducts(table, **model, **({"time_limit": 0} if stopped == "interrupt" else clock()))
     frequencies = stream.frequencies()
-    return Survey(best, function, stream.summary, frequencies)
+    stopped = stopped if stopped == "interrupt" else stream.summary.stopped or stopped
+    return Survey(best, function, stream.summary, frequencies, stopped)
 
 
 def summary_sections(found: Survey) -> list[Section]:
@@ -52,7 +54,7 @@ def summary_sections(found: Survey) -> list[Section]:
         result.append(Text(f"{model.positive_rows:,} rows lie in the positive region."))
     sections = [Section("The result", [*result, *map(Text, table.notes)])]
     if function is None:
-        why = "the time limit passed first" if model.kind == "H" else model.why_no_pairs
+        why = "their search was stopped" if model.kind == "H" else model.why_no_pairs
         left_out.append(f"The clauses: {why}.")
     else:
         shortest = function.masks[:MOST_CLAUSES]
