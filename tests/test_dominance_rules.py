@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import boolrough as br
+from boolrough.induction import unions
 
 STORED = Path(__file__).parent / "stored"
 RELATION = br.Dominance(lower_is_better="b")  # `a` is a gain, and `c` is nominal
@@ -145,7 +146,8 @@ def test_limits_prune_exactly():
 
 @pytest.mark.parametrize("kind", ["certain", "possible", "both"])
 @pytest.mark.parametrize("minimize", ["rules", "conditions"])
-def test_the_least_cover(kind, minimize):
+def test_the_least_cover(kind, minimize, monkeypatch):
+    monkeypatch.setattr(unions, "TRIED", 2)
     weigh = len if minimize == "conditions" else lambda _: 1
     sorts = {"certain": [True], "possible": [False], "both": [True, False]}[kind]
     for seed in range(60):

@@ -120,7 +120,9 @@ class UnionCoverSearch:
                 part.rules.append(picks := self._unions.grown(part.union, part.left))
                 part.left &= ~self._unions.covered(part.union, picks)
                 self._budget.check(GRACE / 2)
-            rows = [np.array(bits.members(self._unions.covered(part.union, p))) for p in part.rules]
+            sets = (self._unions.covered(part.union, picks) for picks in part.rules)
+            words = bits.words_for(self._unions.model.table.rows)
+            rows = [bits.occurrences(bits.pack([each], words))[1] for each in sets]
             part.rules = [part.rules[at] for at in covering.drop_spare(rows, range(len(rows)))]
 
     def steps(self) -> Generator[int]:

@@ -9,7 +9,9 @@ and the next weaker one would let in. It is needed while an enemy on its edge pa
 conditions. Sets of rows are Python integers.
 """
 
+from bisect import bisect_left
 from collections.abc import Generator, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +26,8 @@ from boolrough_solvers import bits
 from boolrough_solvers.budget import Budget
 
 MOST_BITS = 1 << 31  # rows times distinct values
-STEP = 256  # nodes between two reports of effort
+STEP = 10_000  # effort between two reports of it
+TRIED = 24  # thresholds of one attribute that the greedy search compares
 
 
 class Condition(NamedTuple):
@@ -83,13 +86,15 @@ class UnionRules:
         self, union: Union, wanted: int, most_picks: int, least_support: int = 1
     ) -> Generator[Picks | int]:
         """Each minimal rule that can be made from a wanted row, once; and now and then, effort."""
-        chains, nodes = self.chains[union.direction], 0
+        chains, effort = self.chains[union.direction], 0
         within = sum(self.members[code] for code in union.classes)
         stack = [_Node((), self.everyone, wanted, [], chains)] if wanted else []
         while stack:
             picks, matched, wanted, critical, allowed = stack.pop()
-            if (nodes := nodes + 1) % STEP == 0:
-                yield STEP * (10 + 3 * len(chains)) * (1 + self.model.table.rows // 4000)
+            if effort > STEP:
+                yield effort
+                effort = 0
+            effort += 5 + self.model.table.rows // 4000
             if least_support > 1 and (matched & within).bit_count() < least_support:
                 continue
             if not (enemies := matched & union.enemies):
@@ -98,6 +103,7 @@ class UnionRules:
                 continue
             if len(picks) == most_picks:
                 continue
+            effort += sum(map(len, allowed)) * (2000 + self.model.table.rows) // 20_000 + 20
             # Some condition keeps this enemy out. Later siblings leave out the earlier ones.
             allowed = [[each for each in chain if each.holders & wanted] for chain in allowed]
             enemy = _hardest(enemies, allowed)
@@ -114,19 +120,19 @@ class UnionRules:
     def grown(self, union: Union, wanted: int) -> Picks:
         """A minimal rule made from the first wanted row, greedily, to match many of the others."""
         row, matched = wanted & -wanted, self.everyone
-        chains = [
-            [each for each in chain if each.holders & row] for chain in self.chains[union.direction]
-        ]
+        chains = [_met_by(row, chain) for chain in self.chains[union.direction]]
+        tried = [each for chain in chains for each in chain[:: -1 - len(chain) // TRIED]]
         picks: dict[int, Condition] = {}
         while enemies := matched & union.enemies:
-            options = (each for chain in chains for each in chain if enemies & ~each.passing)
+            options = (each for each in tried if enemies & each.passing != enemies)
             best = max(options, key=lambda each: _merit(each, wanted, enemies))
             picks[best.position] = best
             matched, wanted = matched & best.passing, wanted & best.holders
         for position in list(picks):
             del picks[position]
             if enemies := self.matched(tuple(picks.values())) & union.enemies:
-                picks[position] = next(e for e in chains[position] if not e.passing & enemies)
+                weakest = bisect_left(chains[position], True, key=partial(_keeps_out, enemies))
+                picks[position] = chains[position][weakest]
         return tuple(picks.values())
 
     def matched(self, picks: Picks) -> int:
@@ -199,6 +205,17 @@ def _chain(model: DominanceModel, position: int, direction: str) -> list[Conditi
             chain.append(Condition(position, code, passing, weaker & ~passing, holders))
         weaker = passing if is_ordered else everyone
     return chain
+
+
+def _met_by(row: int, chain: list[Condition]) -> list[Condition]:
+    """The conditions that can be made from one row: the first so many, if they are thresholds."""
+    if len(chain) < 2 or not chain[0].holders & chain[-1].holders:
+        return [each for each in chain if each.holders & row]
+    return chain[: bisect_left(chain, True, key=lambda each: not each.holders & row)]
+
+
+def _keeps_out(enemies: int, condition: Condition) -> bool:
+    return not condition.passing & enemies
 
 
 def _hardest(enemies: int, allowed: Sequence[Sequence[Condition]]) -> int:
