@@ -2,6 +2,8 @@
 
 import os
 import signal
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -77,6 +79,15 @@ def test_a_worker_is_killed_midway(client, sent, monkeypatch, question):
 def test_the_clauses_go_out_once(client, sent):
     br.count_reducts(FRAME, scheduler=client)
     assert len(sent) - 1 == sent.count(cluster._run) > 10
+
+
+def test_an_outcome_may_take_longer_to_fetch_than_one_wait(client):
+    remote, outcome = cluster.Cluster(client).submit(partial(bytes, 50_000_000)), b""
+    for _ in range(2000):
+        with suppress(TimeoutError):
+            outcome = remote.result(0.005)
+            break
+    assert len(outcome) == 50_000_000
 
 
 def test_the_command_takes_an_address(client, sent, run, save):

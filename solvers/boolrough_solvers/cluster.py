@@ -74,7 +74,9 @@ class Remote:
     def result(self, timeout: float) -> Any:
         """Its outcome, or `TimeoutError`."""
         try:
-            return self._future.result(timeout)
+            # Only the wait is timed: a fetch that is cut off breaks the client's later fetches.
+            self._future.exception(timeout)
+            return self._future.result()
         except TimeoutError:
             raise
         except Exception as error:
