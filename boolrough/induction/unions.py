@@ -121,7 +121,7 @@ class UnionRules:
         """A minimal rule made from the first wanted row, greedily, to match many of the others."""
         row, matched = wanted & -wanted, self.everyone
         chains = [_met_by(row, chain) for chain in self.chains[union.direction]]
-        tried = [each for chain in chains for each in chain[:: -1 - len(chain) // TRIED]]
+        tried = [each for chain in chains for each in _spread(chain)]
         picks: dict[int, Condition] = {}
         while enemies := matched & union.enemies:
             options = (each for each in tried if enemies & each.passing != enemies)
@@ -212,6 +212,12 @@ def _met_by(row: int, chain: list[Condition]) -> list[Condition]:
     if len(chain) < 2 or not chain[0].holders & chain[-1].holders:
         return [each for each in chain if each.holders & row]
     return chain[: bisect_left(chain, True, key=lambda each: not each.holders & row)]
+
+
+def _spread(chain: list[Condition]) -> list[Condition]:
+    """A few conditions at even steps, ending with the strongest."""
+    step = 1 + len(chain) // TRIED
+    return chain[(len(chain) - 1) % step :: step]
 
 
 def _keeps_out(enemies: int, condition: Condition) -> bool:
